@@ -1,0 +1,225 @@
+#include "player/ragdoll.h"
+
+enum { RESET_STEPS = 3 };
+
+typedef struct Tie {
+    int32_t bone; // or ODORI_NONE
+    bool can_be_dynamic, moves_position;
+    Transform body_in_bone, bone_in_body;
+    Transform remembered;
+} Tie;
+
+struct Ragdoll {
+    World *world;
+    int32_t body_count;
+    Tie *ties;
+    int32_t *body_of;  // for each bone, the last body that can move it, or ODORI_NONE
+    int32_t *affected; // those bones and all below them, parents first
+    int32_t affected_count;
+};
+
+// Bullet would pin a body without mass to one spot in the world while the dancer walks away.
+static bool can_be_dynamic(const odori_body *body) {
+    return body->mode != ODORI_BODY_FOLLOWS_BONE && body->mass > 0;
+}
+
+static bool check_support(Job *job, const odori_model *model) {
+    static const char *const type_names[] = {[ODORI_JOINT_POINT_TO_POINT] = "point-to-point",
+                                             [ODORI_JOINT_CONE_TWIST] = "cone-twist",
+                                             [ODORI_JOINT_SLIDER] = "slider",
+                                             [ODORI_JOINT_HINGE] = "hinge"};
+    for (int32_t i = 0; i < model->joint_count; i++) {
+        const odori_joint *joint = &model->joints[i];
+        if (joint->type > ODORI_JOINT_6DOF) {
+            return odori_fail(job, ODORI_ERROR_UNSUPPORTED,
+                              "joint %d (%.60s) is a %s joint, which odori does not simulate; turn "
+                              "physics off with --no-physics",
+                              i, joint->name, type_names[joint->type]);
+        }
+    }
+    return model->soft_body_count == 0 ||
+           odori_fail(job, ODORI_ERROR_UNSUPPORTED,
+                      "\"%.60s\" is a soft body, which odori does not simulate; turn physics off "
+                      "with --no-physics",
+                      model->soft_bodies[0].name);
+}
+
+static BodyDef body_def(const odori_body *body) {
+    return (BodyDef){
+        .shape = (Shape)body->shape,
+        .size = body->size,
+        .pose = {odori_quat_from_angles(body->angles), vec3_within_reach(body->position)},
+        .dynamic = can_be_dynamic(body),
+        .mass = body->mass,
+        .linear_damping = body->linear_damping,
+        .angular_damping = body->angular_damping,
+        .restitution = body->restitution,
+        .friction = body->friction,
+        .groups = (uint16_t)(1U << body->group),
+        .mask = (uint16_t)body->mask};
+}
+
+static JointDef joint_def(const odori_joint *joint) {
+    JointDef def = {joint->body_a, joint->body_b,
+                    .frame = {odori_quat_from_angles(joint->angles), joint->position}};
+    for (int i = 0; i < 6; i++) {
+        def.min[i] = vec3_at(i < 3 ? joint->linear_min : joint->angular_min, i % 3);
+        def.max[i] = vec3_at(i < 3 ? joint->linear_max : joint->angular_max, i % 3);
+        if (joint->type == ODORI_JOINT_SPRING_6DOF) {
+            def.stiffness[i] = vec3_at(i < 3 ? joint->linear_spring : joint->angular_spring, i % 3);
+        }
+    }
+    return def;
+}
+
+static void tie_body(Ragdoll *ragdoll, const odori_model *model, int32_t index, Transform pose) {
+    const odori_body *body = &model->bodies[index];
+    Transform bone = TRANSFORM_IDENTITY;
+    if (body->bone != ODORI_NONE) {
+        bone.position = vec3_within_reach(model->bones[body->bone].position);
+        ragdoll->body_of[body->bone] = can_be_dynamic(body) ? index : ragdoll->body_of[body->bone];
+    }
+    ragdoll->ties[index] = (Tie){body->bone,
+                                 can_be_dynamic(body),
+                                 body->mode == ODORI_BODY_MOVES_BONE,
+                                 transform_between(bone, pose),
+                                 transform_between(pose, bone),
+                                 pose};
+}
+
+static void build(Arena *arena, Arena *scratch, Ragdoll *ragdoll, const Rig *rig, WorldDef def) {
+    const odori_model *model = rig->model;
+    ragdoll->body_count = def.body_count = model->body_count;
+    ragdoll->ties = NEW(arena, Tie, model->body_count);
+    ragdoll->body_of = odori_arena_no_indices(arena, model->bone_count);
+    ragdoll->affected = NEW(arena, int32_t, model->bone_count);
+    BodyDef *bodies = NEW(scratch, BodyDef, model->body_count);
+    JointDef *joints = NEW(scratch, JointDef, model->joint_count);
+    bool *is_affected = NEW(scratch, bool, model->bone_count);
+    if (arena->job->failed) {
+        return;
+    }
+    for (int32_t i = 0; i < model->body_count; i++) {
+        bodies[i] = body_def(&model->bodies[i]);
+        tie_body(ragdoll, model, i, bodies[i].pose);
+    }
+    for (int32_t i = 0; i < model->joint_count; i++) {
+        const odori_joint *joint = &model->joints[i];
+        if (joint->body_a != ODORI_NONE && joint->body_b != ODORI_NONE &&
+            joint->body_a != joint->body_b) {
+            joints[def.joint_count++] = joint_def(joint);
+        }
+    }
+    for (int32_t i = 0; i < model->bone_count; i++) {
+        int32_t bone = rig->parents_first[i];
+        int32_t parent = rig->bones[bone].parent;
+        if (ragdoll->body_of[bone] != ODORI_NONE || (parent != ODORI_NONE && is_affected[parent])) {
+            is_affected[bone] = true;
+            ragdoll->affected[ragdoll->affected_count++] = bone;
+        }
+    }
+    def.bodies = bodies;
+    def.joints = joints;
+    ragdoll->world = odori_world_create(arena, &def);
+}
+
+Ragdoll *odori_ragdoll_create(Arena *arena, const Rig *rig, float step_seconds, int32_t lanes) {
+    bool moves_a_bone = false;
+    for (int32_t i = 0; i < rig->model->body_count; i++) {
+        const odori_body *body = &rig->model->bodies[i];
+        moves_a_bone |= can_be_dynamic(body) && body->bone != ODORI_NONE;
+    }
+    Ragdoll *ragdoll =
+        check_support(arena->job, rig->model) && moves_a_bone ? NEW(arena, Ragdoll, 1) : NULL;
+    if (ragdoll) {
+        Arena scratch = odori_arena(arena->job);
+        build(arena, &scratch, ragdoll, rig,
+              (WorldDef){.step_seconds = step_seconds, .lanes = lanes});
+        odori_arena_release(&scratch);
+    }
+    return arena->job->failed ? NULL : ragdoll;
+}
+
+void odori_ragdoll_restart(Ragdoll *ragdoll) {
+    odori_world_restart(ragdoll->world);
+}
+
+void odori_ragdoll_mark_bones(const Ragdoll *ragdoll, Pose *pose) {
+    for (int32_t i = 0; i < ragdoll->affected_count; i++) {
+        int32_t bone = ragdoll->affected[i];
+        pose->simulated[bone] = ragdoll->body_of[bone] != ODORI_NONE && !pose->physics_off[bone];
+    }
+}
+
+static Transform pose_on_bone(const Tie *tie, const Pose *pose) {
+    return tie->bone == ODORI_NONE ? tie->body_in_bone
+                                   : transform_mul(pose->world[tie->bone], tie->body_in_bone);
+}
+
+static bool is_simulated(const Tie *tie, const Pose *pose) {
+    return tie->can_be_dynamic && (tie->bone == ODORI_NONE || !pose->physics_off[tie->bone]);
+}
+
+void odori_ragdoll_step(Ragdoll *ragdoll, const Pose *pose) {
+    for (int32_t i = 0; i < ragdoll->body_count; i++) {
+        const Tie *tie = &ragdoll->ties[i];
+        bool simulated = is_simulated(tie, pose);
+        if (tie->can_be_dynamic) {
+            odori_world_set_dynamic(ragdoll->world, i, simulated);
+        }
+        if (!simulated) {
+            odori_world_move(ragdoll->world, i, pose_on_bone(tie, pose));
+        }
+    }
+    odori_world_step(ragdoll->world);
+}
+
+// MMD's sequence.
+void odori_ragdoll_reset(Ragdoll *ragdoll, const Pose *pose) {
+    odori_ragdoll_step(ragdoll, pose);
+    for (int step = 0; step < RESET_STEPS; step++) {
+        for (int32_t i = 0; i < ragdoll->body_count; i++) {
+            odori_world_place(ragdoll->world, i, pose_on_bone(&ragdoll->ties[i], pose));
+        }
+        odori_ragdoll_step(ragdoll, pose);
+    }
+}
+
+void odori_ragdoll_remember(Ragdoll *ragdoll) {
+    for (int32_t i = 0; i < ragdoll->body_count; i++) {
+        ragdoll->ties[i].remembered = odori_world_pose(ragdoll->world, i);
+    }
+}
+
+static void move_bone(const Ragdoll *ragdoll, Pose *pose, int32_t bone, float blend) {
+    Transform parent = pose_parent_world(pose, bone);
+    if (!pose->simulated[bone]) {
+        pose->world[bone] = transform_mul(parent, pose_local(pose, bone));
+        return;
+    }
+    const Tie *tie = &ragdoll->ties[ragdoll->body_of[bone]];
+    Transform body = odori_world_pose(ragdoll->world, ragdoll->body_of[bone]);
+    if (blend < 1) {
+        body = transform_blend(tie->remembered, body, blend);
+    }
+    Transform world = {quat_mul(body.rotation, tie->bone_in_body.rotation), {0, 0, 0}};
+    Transform motion = {quat_mul(quat_inverse(parent.rotation), world.rotation), {0, 0, 0}};
+    Vec3 rest = pose->rig->bones[bone].offset;
+    if (tie->moves_position) {
+        world.position = transform_point(body, tie->bone_in_body.position);
+        motion.position = vec3_sub(untransform_point(parent, world.position), rest);
+    } else {
+        world.position = transform_point(parent, rest);
+    }
+    pose->world[bone] = world;
+    pose->motion[bone] = motion;
+}
+
+void odori_ragdoll_move_bones(const Ragdoll *ragdoll, Pose *pose, float blend,
+                              bool world_is_current) {
+    const int32_t *bones = world_is_current ? ragdoll->affected : pose->rig->parents_first;
+    int32_t count = world_is_current ? ragdoll->affected_count : pose->rig->bone_count;
+    for (int32_t i = 0; i < count; i++) {
+        move_bone(ragdoll, pose, bones[i], blend);
+    }
+}

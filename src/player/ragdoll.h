@@ -1,0 +1,32 @@
+// A model's rigid bodies and joints, tied to its bones.
+#ifndef ODORI_PLAYER_RAGDOLL_H
+#define ODORI_PLAYER_RAGDOLL_H
+
+#include "physics/world.h"
+#include "pose/pose.h"
+
+typedef struct Ragdoll Ragdoll;
+
+// Returns NULL if the job has failed, or if nothing in the model is simulated.
+Ragdoll *odori_ragdoll_create(Arena *arena, const Rig *rig, float step_seconds, int32_t lanes);
+
+// Back to the bind pose.
+void odori_ragdoll_restart(Ragdoll *ragdoll);
+
+// Marks the bones that bodies move, given the pose's physics switches. Call before solving it.
+void odori_ragdoll_mark_bones(const Ragdoll *ragdoll, Pose *pose);
+
+// These two take a pose whose `world` is solved without physics.
+void odori_ragdoll_reset(Ragdoll *ragdoll, const Pose *pose);
+void odori_ragdoll_step(Ragdoll *ragdoll, const Pose *pose);
+
+// Keeps the bodies' poses to blend from. Call before a step that goes past the frame to be shown.
+void odori_ragdoll_remember(Ragdoll *ragdoll);
+
+// Moves the marked bones to their bodies, and everything below along with them, in both `motion`
+// and `world`. `blend` goes from the remembered poses at 0 to the present ones at 1. Unless
+// `world_is_current`, the other bones' `world` is composed too.
+void odori_ragdoll_move_bones(const Ragdoll *ragdoll, Pose *pose, float blend,
+                              bool world_is_current);
+
+#endif

@@ -1,0 +1,234 @@
+#include "support.h"
+
+#include <ftw.h>
+#include <glob.h>
+#include <unistd.h>
+
+void fail_at(const char *file, int line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vprint_error(format, arguments);
+    va_end(arguments);
+    print_error("\n");
+    _fail(file, line);
+    abort();
+}
+
+void check_near(double actual, double expected, double tolerance, const char *what,
+                const char *file, int line) {
+    if (!(fabs(actual - expected) <= tolerance)) {
+        fail_at(file, line, "%s is %.9g, not within %g of %.9g", what, actual, tolerance, expected);
+    }
+}
+
+double distance_between(odori_vec3 a, odori_vec3 b) {
+    return hypot(hypot((double)a.x - b.x, (double)a.y - b.y), (double)a.z - b.z);
+}
+
+void check_vec3_near(odori_vec3 actual, odori_vec3 expected, double tolerance, const char *what,
+                     const char *file, int line) {
+    if (!(distance_between(actual, expected) <= tolerance)) {
+        fail_at(file, line, "%s is (%g, %g, %g), not within %g of (%g, %g, %g)", what, actual.x,
+                actual.y, actual.z, tolerance, expected.x, expected.y, expected.z);
+    }
+}
+
+double degrees_between(odori_quat a, odori_quat b) {
+    double sign = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -1 : 1;
+    double chord =
+        hypot(hypot(a.x - sign * b.x, a.y - sign * b.y), hypot(a.z - sign * b.z, a.w - sign * b.w));
+    return 4 * asin(chord / 2) * 180 / M_PI;
+}
+
+typedef struct Kept {
+    struct Kept *earlier;
+    void *object;
+    void (*release)(void *);
+} Kept;
+
+static Kept *last_kept;
+
+static void release_all(void) {
+    while (last_kept) {
+        Kept *kept = last_kept;
+        last_kept = kept->earlier;
+        kept->release(kept->object);
+        free(kept);
+    }
+}
+
+void *release_at_exit(void *object, void (*release)(void *)) {
+    if (!last_kept) {
+        atexit(release_all);
+    }
+    Kept *kept = malloc(sizeof *kept);
+    REQUIRE(kept, "out of memory");
+    *kept = (Kept){last_kept, object, release};
+    last_kept = kept;
+    return object;
+}
+
+void *lasting(size_t count, size_t size) {
+    void *memory = calloc(count > 0 ? count : 1, size);
+    REQUIRE(memory, "out of memory");
+    return release_at_exit(memory, free);
+}
+
+char *text_of(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = NULL;
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    REQUIRE(length >= 0, "out of memory");
+    return release_at_exit(text, free);
+}
+
+uint32_t random_below(Random *random, uint32_t limit) {
+    uint64_t bits = random->state += 0x9E3779B97F4A7C15U; // SplitMix64
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return (uint32_t)((bits ^ bits >> 31) % limit);
+}
+
+float random_between(Random *random, float low, float high) {
+    return low + (high - low) * ((float)random_below(random, 1 << 24) / (1 << 24));
+}
+
+odori_vec3 random_vec3(Random *random, float low, float high) {
+    float x = random_between(random, low, high);
+    float y = random_between(random, low, high);
+    return (odori_vec3){x, y, random_between(random, low, high)};
+}
+
+odori_quat random_rotation(Random *random) {
+    for (;;) {
+        odori_vec3 v = random_vec3(random, -1, 1);
+        float w = random_between(random, -1, 1);
+        float length = sqrtf(v.x * v.x + v.y * v.y + v.z * v.z + w * w);
+        if (length > 0.1f && length < 1) {
+            return (odori_quat){v.x / length, v.y / length, v.z / length, w / length};
+        }
+    }
+}
+
+static void record_warning(void *user, const odori_warning *warning) {
+    WarningLog *log = user;
+    log->total += warning->count;
+    log->counts[warning->kind] += warning->count;
+    snprintf(log->messages[warning->kind], sizeof log->messages[0], "%s", warning->message);
+}
+
+void watch_warnings(WarningLog *log) {
+    *log = (WarningLog){.host = {.user = log, .warn = record_warning}};
+}
+
+void append(Buffer *buffer, const void *data, size_t size) {
+    if (buffer->size + size >= buffer->capacity) {
+        buffer->capacity = 2 * (buffer->size + size) + 1;
+        uint8_t *larger = lasting(buffer->capacity, 1);
+        buffer->data = buffer->data ? memcpy(larger, buffer->data, buffer->size) : larger;
+    }
+    if (size > 0) {
+        memcpy(buffer->data + buffer->size, data, size);
+    }
+    buffer->size += size;
+}
+
+static bool write_to_buffer(void *user, const void *data, size_t size) {
+    append(user, data, size);
+    return true;
+}
+
+odori_sink sink_into(Buffer *buffer) {
+    return (odori_sink){write_to_buffer, buffer};
+}
+
+Buffer read_whole_file(const char *path) {
+    FILE *file = fopen(path, "rb");
+    REQUIRE(file, "cannot read %s", path);
+    fseek(file, 0, SEEK_END);
+    size_t size = (size_t)ftell(file);
+    rewind(file);
+    Buffer buffer = {lasting(size + 1, 1), size, size + 1};
+    assert_int_equal(fread(buffer.data, 1, size, file), size);
+    fclose(file);
+    return buffer;
+}
+
+void write_whole_file(const char *path, const void *data, size_t size) {
+    FILE *file = fopen(path, "wb");
+    REQUIRE(file, "cannot write %s", path);
+    assert_int_equal(size > 0 ? fwrite(data, 1, size, file) : 0, size);
+    assert_int_equal(fclose(file), 0);
+}
+
+const char *shared_path(const char *relative) {
+    const char *root = ODORI_SOURCE_DIR "/../shared";
+    if (access(text_of("%s/corpus", root), R_OK) != 0) {
+        print_message("skipped: this test needs ../shared\n");
+        skip();
+    }
+    return text_of("%s/%s", root, relative);
+}
+
+const char **corpus_files(const char *ending) {
+    glob_t found = {0};
+    const char *folders = shared_path("corpus/*/*");
+    for (int depth = 0; depth < 4; depth++) {
+        glob(text_of("%s%s", folders, ending), depth > 0 ? GLOB_APPEND : 0, NULL, &found);
+        folders = text_of("%s/*", folders);
+    }
+    const char **paths = LASTING(const char *, found.gl_pathc + 1);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        paths[i] = text_of("%s", found.gl_pathv[i]);
+    }
+    globfree(&found);
+    REQUIRE(paths[0], "the corpus has no %s file", ending);
+    return paths;
+}
+
+const char *test_data_path(const char *relative) {
+    return text_of("%s/tests/%s", ODORI_SOURCE_DIR, relative);
+}
+
+const char *sample_path(const char *name) {
+    return text_of("%s/sample/%s", ODORI_BINARY_DIR, name);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status, (void)type, (void)walk;
+    return remove(path);
+}
+
+static void remove_folder(void *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *scratch_folder(void) {
+    char *path = mkdtemp(text_of("%s/scratch-XXXXXX", ODORI_BINARY_DIR));
+    REQUIRE(path, "cannot make a scratch folder");
+    return release_at_exit(path, remove_folder);
+}
+
+static void free_model(void *model) {
+    odori_model_free(model);
+}
+
+static void free_motion(void *motion) {
+    odori_motion_free(motion);
+}
+
+const odori_model *load_model(const char *path) {
+    odori_error error;
+    odori_model *model = odori_model_load_file(path, NULL, &error);
+    REQUIRE(model, "%s", error.message);
+    return release_at_exit(model, free_model);
+}
+
+const odori_motion *load_motion(const char *path) {
+    odori_error error;
+    odori_motion *motion = odori_motion_load_file(path, NULL, &error);
+    REQUIRE(motion, "%s", error.message);
+    return release_at_exit(motion, free_motion);
+}
