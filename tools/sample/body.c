@@ -47,7 +47,7 @@ static void add_finger(Dancer *dancer, Vec3 root, Vec3 tip) {
                     {vec3_lerp(root, tip, 0.5f), 0.115f, 0.115f},
                     {vec3_lerp(root, tip, 0.9f), 0.09f, 0.09f},
                     {tip, TIP, TIP}}};
-    add_tube(dancer, (Cover){6, 3, PATCH_SKIN, &hand_skin, true}, &finger);
+    add_tube(dancer, (Cover){6, 3, PATCH_SKIN, true, &hand_skin}, &finger);
 }
 
 // The palm faces down and the thumb forward.
@@ -64,7 +64,7 @@ static void add_hand(Dancer *dancer) {
         {ARM_AT(4.7f, -0.09f), ARM_AT(5.45f, -0.12f)}, {ARM_AT(4.7f, 0.09f), ARM_AT(5.39f, 0.16f)},
         {ARM_AT(4.7f, 0.26f), ARM_AT(5.23f, 0.43f)},
     };
-    add_tube(dancer, (Cover){10, 5, PATCH_SKIN, &hand_skin, true}, &palm);
+    add_tube(dancer, (Cover){10, 5, PATCH_SKIN, true, &hand_skin}, &palm);
     for (int i = 0; i < COUNT_OF(fingers); i++) {
         add_finger(dancer, fingers[i][0], fingers[i][1]);
     }
@@ -82,14 +82,14 @@ void build_skin(Dancer *dancer) {
                              {{{0.55f, 8.7f, 0}, 0.55f, 0.6f},
                               {{0.72f, 7.5f, 0}, 0.7f, 0.73f},
                               {{0.75f, 6.1f, -0.05f}, 0.64f, 0.67f},
-                              {{0.75f, 4.6f, -0.12f}, 0.49f, 0.51f},
+                              {{0.75f, 4.6f, -0.18f}, 0.49f, 0.51f},
                               {{0.75f, 3.3f, 0}, 0.51f, 0.55f},
                               {{0.75f, 2, 0}, 0.4f, 0.42f}}};
     build_head(dancer);
-    add_tube(dancer, (Cover){10, 3, PATCH_SKIN, &torso_skin, false}, &neck);
-    add_tube(dancer, (Cover){10, 16, PATCH_SKIN, &arm_skin, true}, &arm);
+    add_tube(dancer, (Cover){10, 3, PATCH_NECK, false, &torso_skin}, &neck);
+    add_tube(dancer, (Cover){10, 16, PATCH_SKIN, true, &arm_skin}, &arm);
     add_hand(dancer);
-    add_tube(dancer, (Cover){12, 20, PATCH_LEG, &leg_skin, true}, &leg);
+    add_tube(dancer, (Cover){12, 20, PATCH_LEG, true, &leg_skin}, &leg);
 }
 
 void build_clothes(Dancer *dancer) {
@@ -125,10 +125,10 @@ void build_clothes(Dancer *dancer) {
                                {{0.75f, 0.46f, -0.8f}, 0.62f, 0.46f},
                                {{0.75f, 0.35f, -1.3f}, 0.45f, 0.35f},
                                {{0.75f, 0.26f, -1.5f}, TIP, TIP}}};
-    add_tube(dancer, (Cover){20, 21, PATCH_BLOUSE, &torso_skin, false}, &torso);
-    add_tube(dancer, (Cover){12, 12, PATCH_SLEEVE, &arm_skin, true}, &sleeve);
-    add_tube(dancer, (Cover){12, 5, PATCH_BOOT, &leg_skin, true}, &boot);
-    add_tube(dancer, (Cover){12, 10, PATCH_SHOE, &leg_skin, true}, &shoe);
+    add_tube(dancer, (Cover){20, 21, PATCH_BLOUSE, false, &torso_skin}, &torso);
+    add_tube(dancer, (Cover){12, 12, PATCH_SLEEVE, true, &arm_skin}, &sleeve);
+    add_tube(dancer, (Cover){12, 5, PATCH_BOOT, true, &leg_skin}, &boot);
+    add_tube(dancer, (Cover){12, 10, PATCH_SHOE, true, &leg_skin}, &shoe);
 }
 
 Vec3 skirt_point(float turn, float drop) {
@@ -160,7 +160,7 @@ static void weigh_skirt(odori_vertex *vertex, float turn, float drop) {
 }
 
 void build_skirt(Dancer *dancer) {
-    Cover cover = {3 * SKIRT_PLEATS, 8, PATCH_SKIRT, NULL, false};
+    Cover cover = {3 * SKIRT_PLEATS, 8, PATCH_SKIRT, false, NULL};
     odori_vertex *vertex = &dancer->vertices[add_surface(dancer, cover, pleated_point, NULL)];
     for (int32_t row = 0; row <= cover.rows; row++) {
         for (int32_t column = 0; column <= cover.columns; column++) {

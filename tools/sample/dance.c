@@ -64,8 +64,8 @@ static const ArmPose arm_poses[] = {
     [EASY] = {-12, 5, 0, 18, 0, 20},      [LOW] = {-4, -14, 0, 10, 0, 40},
     [OUT] = {30, 0, 10, 14, 10, 25},      [PUMP] = {-12, 30, 25, 105, 35, 10},
     [WAVE_IN] = {36, 30, 72, 72, 10, 12}, [WAVE_OUT] = {36, 24, 72, 22, 10, -8},
-    [HIP] = {0, -8, -72, 88, 20, 35},     [CHEER] = {66, 24, 60, 14, 25, 8},
-    [CHEEK] = {8, 42, 62, 100, -15, 15},  [TUCK] = {-22, 35, 5, 112, 30, -10},
+    [HIP] = {0, -8, -72, 88, 20, 35},     [CHEER] = {60, 22, 60, 10, 25, 8},
+    [CHEEK] = {8, 40, 66, 94, -15, 15},   [TUCK] = {-22, 35, 5, 112, 30, -10},
 };
 
 static void add_arm(Score *score, Side side, int32_t frame, const ArmPose *pose) {
@@ -133,17 +133,17 @@ static void add_pose(Score *score, const Pose *pose) {
     add_arm(score, RIGHT, frame, &arm_poses[pose->arms[RIGHT]]);
 }
 
-// Down on each beat and up between.
+// Down on each beat and up between. The knees stay bent: MMD's IK misses with a straight leg.
 static void add_bounce(Score *score) {
     enum { JUMP_BEAT = 11 };
-    static const float dips[] = {0.05f, 0.6f,  0.6f,  0.6f, 0.6f,  0.55f, 0.55f, 0.55f, 0.7f,
-                                 0.1f,  0.12f, 1.05f, 0.9f, 0.55f, 0.4f,  0.3f,  0.05f};
+    static const float dips[] = {0.25f, 0.8f, 0.75f, 0.8f, 0.75f, 0.7f, 0.7f,  0.7f, 0.8f,
+                                 0.2f,  0.2f, 1.1f,  1,    0.7f,  0.5f, 0.45f, 0.25f};
     for (int32_t beat = 0; beat < COUNT_OF(dips); beat++) {
         add_key(score, BONE_GROOVE, beat * BEAT, beat == JUMP_BEAT + 1 ? speeding : smooth)
             ->translation.y = -dips[beat];
         if (beat * BEAT < LAST_FRAME) {
             add_key(score, BONE_GROOVE, beat * BEAT + 8, smooth)->translation.y =
-                beat == JUMP_BEAT ? 1.5f : -min_float(dips[beat], 0.2f);
+                beat == JUMP_BEAT ? 1.5f : -min_float(dips[beat + 1], 0.36f);
         }
     }
 }
@@ -157,7 +157,7 @@ typedef struct Step {
 
 static void add_steps(Score *score) {
     static const Step steps[] = {
-        {LEFT, 3, 15, 1.9f, 0.8f, 0.2f},    {RIGHT, 18, 30, 1.9f, 1.1f, 0.8f},
+        {LEFT, 1, 15, 1.9f, 0.8f, 0.2f},    {RIGHT, 18, 30, 1.9f, 1.1f, 0.8f},
         {RIGHT, 33, 45, -0.5f, 0.8f, 0.2f}, {LEFT, 48, 60, 0.6f, 1.1f, 0.8f},
         {LEFT, 113, 123, -0.45f, 0.6f, 0},  {RIGHT, 125, 161, -0.3f, 2.2f, 2},
         {LEFT, 168, 179, 0.7f, 2.7f, 1.2f}, {RIGHT, 168, 179, -0.7f, 2.7f, 1.2f},

@@ -13,7 +13,7 @@ static const Skin eye_skin = {.first_bone = BONE_EYE};
 // fuller than a sphere's, and the slices move forward to make a chin.
 static Ring head_slice(float y) {
     float t = fabsf(y) / HEAD_HALF_HEIGHT;
-    float narrowing = y > 0 ? t * t : t * t * lerp(t, 1, 0.4f);
+    float narrowing = y > 0 ? t * t : t * t * lerp(t, 1, 0.65f);
     float radius = max_float(HEAD_RADIUS * sqrtf(max_float(1 - narrowing, 0)), TIP);
     return (Ring){{0, HEAD_HEIGHT + y, y > 0 ? 0 : -0.55f * t * t * t}, radius, radius};
 }
@@ -27,7 +27,7 @@ static Point head_point(const void *context, float u, float v) {
 }
 
 void build_head(Dancer *dancer) {
-    add_surface(dancer, (Cover){28, 20, PATCH_FACE, &head_skin, false}, head_point, NULL);
+    add_surface(dancer, (Cover){28, 20, PATCH_FACE, false, &head_skin}, head_point, NULL);
 }
 
 // The area between two arcs that share their ends, as seen from the front: an oval or a crescent.
@@ -54,18 +54,18 @@ static Point lens_point(const void *context, float u, float v) {
 typedef enum Feature { WHITE, IRIS, LASH, FLICK, BROW, MOUTH, FEATURE_COUNT } Feature;
 
 static const Cover covers[FEATURE_COUNT] = {
-    {10, 4, PATCH_EYE_WHITE, &head_skin, true}, {12, 4, PATCH_IRIS, &eye_skin, true},
-    {12, 1, PATCH_LASH, &head_skin, true},      {4, 1, PATCH_LASH, &head_skin, true},
-    {6, 1, PATCH_LASH, &head_skin, true},       {12, 4, PATCH_MOUTH, &head_skin, false},
+    {10, 4, PATCH_EYE_WHITE, true, &head_skin}, {12, 4, PATCH_IRIS, true, &eye_skin},
+    {12, 1, PATCH_LASH, true, &head_skin},      {4, 1, PATCH_LASH, true, &head_skin},
+    {6, 1, PATCH_LASH, true, &head_skin},       {12, 4, PATCH_MOUTH, false, &head_skin},
 };
 
 static const Lens at_rest[FEATURE_COUNT] = {
     {1.05f, -0.5f, 0.56f, 0.56f, -0.52f, 1, 0.02f, 0.025f},
     {1.01f, -0.47f, 0.42f, 0.54f, -0.54f, 1, 0, 0.05f},
     {1.06f, -0.42f, 0.62f, 0.63f, 0.45f, 0.9f, -0.02f, 0.08f},
-    {1.6f, -0.07f, 0.2f, 0.02f, -0.12f, 0, 0.07f, 0.085f},
+    {1.58f, -0.09f, 0.2f, 0.02f, -0.14f, 0, 0.05f, 0.085f},
     {1.05f, 0.5f, 0.4f, 0.13f, 0.07f, 0, -0.03f, 0.03f},
-    {0, -1.36f, 0.26f, -0.08f, -0.15f, 0.3f, 0, 0.03f},
+    {0, -1.34f, 0.29f, -0.1f, -0.17f, 0.3f, 0, 0.03f},
 };
 
 // Closing eyes flatten into the lashes and sink under the skin.
@@ -73,14 +73,14 @@ static const Lens shut[FEATURE_COUNT] = {
     {1.05f, -0.68f, 0.5f, -0.1f, -0.12f, 0.5f, 0, -0.01f},
     {1.01f, -0.74f, 0.42f, -0.04f, -0.06f, 1, 0, -0.005f},
     {1.06f, -0.62f, 0.58f, -0.12f, -0.26f, 0.2f, 0, 0.08f},
-    {1.6f, -0.66f, 0.17f, 0.02f, -0.07f, 0, 0.02f, 0.085f},
+    {1.55f, -0.71f, 0.17f, 0.02f, -0.07f, 0, 0, 0.085f},
 };
 
 static const Lens smiling[FEATURE_COUNT] = {
     {1.05f, -0.66f, 0.5f, 0.3f, 0.28f, 0.5f, 0, -0.01f},
     {1.01f, -0.52f, 0.42f, 0.16f, 0.14f, 1, 0, -0.005f},
     {1.06f, -0.68f, 0.56f, 0.42f, 0.27f, 0.2f, 0, 0.08f},
-    {1.58f, -0.54f, 0.17f, 0.02f, -0.07f, 0, 0.03f, 0.085f},
+    {1.55f, -0.5f, 0.17f, 0.02f, -0.07f, 0, 0.03f, 0.085f},
 };
 
 static const Lens vowels[][FEATURE_COUNT] = {
@@ -154,6 +154,6 @@ void build_features(Dancer *dancer) {
 }
 
 void build_blush(Dancer *dancer) {
-    static const Lens cheek = {1.35f, -1.17f, 0.48f, 0.24f, -0.24f, 1, 0.04f, 0.015f};
-    add_surface(dancer, (Cover){8, 3, PATCH_BLUSH, &head_skin, true}, lens_point, &cheek);
+    static const Lens cheek = {1.27f, -1.17f, 0.48f, 0.24f, -0.24f, 1, 0.04f, 0.015f};
+    add_surface(dancer, (Cover){8, 3, PATCH_BLUSH, true, &head_skin}, lens_point, &cheek);
 }

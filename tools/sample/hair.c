@@ -67,13 +67,13 @@ static void add_tail_lock(Dancer *dancer, Vec3 parting, float girth, float lengt
         center.y = lerp(rings[0].center.y, center.y, length);
         tube.rings[i] = (Ring){center, girth * rings[i].width, girth * rings[i].depth};
     }
-    add_tube(dancer, (Cover){8, 14, PATCH_TAIL, &tail_skin, true}, &tube);
+    add_tube(dancer, (Cover){8, 18, PATCH_HAIR, true, &tail_skin}, &tube);
 }
 
 void build_hair(Dancer *dancer) {
     static const Lock locks[] = {
-        {0, 0.21f, 1.62f, 0.04f, 0.08f},     {0.3f, 0.2f, 1.52f, 0.04f, 0.04f},
-        {0.6f, 0.21f, 1.6f, 0.13f, 0.02f},   {1, 0.24f, 2.4f, -0.08f, 0.1f},
+        {0, 0.21f, 1.68f, 0.04f, 0.08f},     {0.3f, 0.2f, 1.55f, 0.04f, 0.04f},
+        {0.6f, 0.21f, 1.63f, 0.13f, 0.02f},  {1, 0.24f, 2.4f, -0.08f, 0.1f},
         {1.42f, 0.32f, 2.3f, -0.04f, 0.02f}, {1.9f, 0.34f, 2.42f, 0, 0.06f},
         {2.4f, 0.34f, 2.42f, 0, 0.02f},      {2.9f, 0.33f, 2.46f, 0, 0.06f},
     };
@@ -82,12 +82,12 @@ void build_hair(Dancer *dancer) {
                                   {{0.05f, 18.25f, -0.55f}, 0.14f, 0.08f},
                                   {{0.6f, 18.65f, -0.7f}, 0.15f, 0.08f},
                                   {{1.2f, 18.35f, -0.8f}, TIP, TIP}}};
-    add_surface(dancer, (Cover){24, 9, PATCH_HAIR, &head_skin, false}, cap_point, NULL);
+    add_surface(dancer, (Cover){24, 9, PATCH_HAIR, false, &head_skin}, cap_point, NULL);
     for (int i = 0; i < COUNT_OF(locks); i++) {
-        add_surface(dancer, (Cover){6, 11, PATCH_HAIR, &head_skin, locks[i].bearing > 0},
+        add_surface(dancer, (Cover){6, 11, PATCH_HAIR, locks[i].bearing > 0, &head_skin},
                     lock_point, &locks[i]);
     }
-    add_tube(dancer, (Cover){4, 9, PATCH_TAIL, &head_skin, false}, &cowlick);
+    add_tube(dancer, (Cover){4, 9, PATCH_HAIR, false, &head_skin}, &cowlick);
     add_tail_lock(dancer, (Vec3){0, 0, 0}, 1, 1);
     add_tail_lock(dancer, (Vec3){0.85f, 0, 0.25f}, 0.62f, 0.78f);
     add_tail_lock(dancer, (Vec3){-0.65f, 0, -0.45f}, 0.58f, 0.86f);
@@ -109,8 +109,8 @@ static void add_petal(Dancer *dancer, const Bow *bow, float angle, float start, 
     for (int i = 0; i < COUNT_OF(profile); i++) {
         float reach = bow->size * (start + length * profile[i][0]);
         float girth = bow->size * profile[i][1];
-        tube.rings[i] = (Ring){vec3_add_scaled(bow->knot, heading, reach), girth * breadth,
-                               girth * lerp(0.2f, 0.13f, ramp(0.4f, 1, length))};
+        tube.rings[i] =
+            (Ring){vec3_add_scaled(bow->knot, heading, reach), girth * breadth, girth * 0.18f};
     }
     add_tube(dancer, bow->cover, &tube);
 }
@@ -123,14 +123,14 @@ void build_ribbons(Dancer *dancer) {
          {0.28f, 0, -0.96f},
          1.25f,
          0.85f,
-         {6, 4, PATCH_INDIGO, &head_skin, true}},
-        {{0, 11.1f, -1.05f}, {0, 0, -1}, 0.8f, 0, {6, 4, PATCH_RIBBON, &chest_skin, false}},
-        {{0, 9.7f, 1.25f}, {0, 0.6f, 0.8f}, 1.3f, 0, {6, 4, PATCH_RIBBON, &hips_skin, false}},
+         {6, 8, PATCH_INDIGO, true, &head_skin}},
+        {{0, 11.1f, -1.05f}, {0, 0, -1}, 0.8f, 0, {4, 8, PATCH_RIBBON, false, &chest_skin}},
+        {{0, 9.7f, 1.25f}, {0, 0.6f, 0.8f}, 1.3f, 0, {4, 8, PATCH_RIBBON, false, &hips_skin}},
     };
     for (const Bow *bow = bows; bow < bows + COUNT_OF(bows); bow++) {
         add_petal(dancer, bow, 0, -0.19f, 0.38f, 0.2f); // the knot
         for (int side = -1; side <= 1; side += 2) {
-            add_petal(dancer, bow, PI / 2 + 1.75f * (float)side, 0, 1, 0.38f);
+            add_petal(dancer, bow, PI / 2 + 1.75f * (float)side, 0, 1, 0.44f);
             if (!bow->cover.paired) { // in the hair, loose ends would be buried
                 add_petal(dancer, bow, PI / 2 + 0.5f * (float)side, 0, 1, 0.18f);
             }

@@ -28,8 +28,8 @@ typedef struct Point {
 typedef struct Cover {
     int32_t columns, rows;
     Patch patch;
-    const Skin *skin; // NULL leaves the weights to the caller
     bool paired;      // a mirrored copy follows
+    const Skin *skin; // NULL leaves the weights to the caller
 } Cover;
 
 // u and v run from 0 to 1: right and down, as seen from outside.

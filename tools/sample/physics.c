@@ -76,8 +76,8 @@ static odori_joint *add_joint(Dancer *dancer, int32_t bone_a, int32_t bone_b) {
 static odori_joint *hang(Dancer *dancer, odori_body *body, float mass, Vec3 swing, float spring) {
     body->mode = ODORI_BODY_MOVES_BONE;
     body->mass = mass;
-    body->linear_damping = 0.9f;
-    body->angular_damping = 0.99f;
+    body->linear_damping = 0.99f;
+    body->angular_damping = 0.999f;
     odori_joint *joint = add_joint(dancer, dancer->bones[body->bone].parent, body->bone);
     joint->angular_min = vec3_scale(swing, -1);
     joint->angular_max = swing;
@@ -93,7 +93,7 @@ static void add_side(Dancer *dancer, Side side) {
     float mass = 1;
     for (int32_t link = 0; link < TAIL_LINKS; link++) {
         odori_body *body = add_limb(dancer, bone_on_side(BONE_TAIL + link, side), 0.6f, GROUP_HAIR);
-        hang(dancer, body, mass, (Vec3){0.7f, 0.15f, 0.7f}, 60 * mass);
+        hang(dancer, body, mass, (Vec3){0.7f, 0.15f, 0.7f}, 90 * mass);
         mass *= 0.6f;
     }
 }
@@ -107,8 +107,10 @@ static void add_panel(Dancer *dancer, int32_t row, int32_t column) {
     body->shape = ODORI_SHAPE_BOX;
     body->size = (Vec3){PI * radius / SKIRT_COLUMNS, body->size.y / 2, 0.1f};
     float mass = row == 0 ? 0.4f : 0.2f;
-    odori_joint *joint = hang(dancer, body, mass, (Vec3){1, 0.1f, 0.25f}, 150 * mass);
-    joint->angular_min.x = -0.25f;
+    float spring = row == 0 ? 100 : 20; // much stiffer ones overshoot on every step
+    odori_joint *joint = hang(dancer, body, mass, (Vec3){1, 0.1f, 0.25f}, spring);
+    // Inwards. The springs hold the skirt short of this limit, where it would shiver.
+    joint->angular_max.x = 0.4f;
 }
 
 // Slack enough for the skirt to flare, yet keeps a leg from slipping between two panels.

@@ -51,7 +51,7 @@ static const BonePlan plans[FIRST_RIGHT_BONE] = {
     {"手捩1", "wrist twist 1", BONE_ELBOW, ARM_AT(3.1f, 0), HIDDEN, FRAME_ARMS, 0},
     {"手首", "wrist", BONE_HAND_TWIST, ARM_AT(WRIST_REACH, 0), TURNS, FRAME_ARMS, 0},
     {"足", "leg", BONE_HIPS, {0.75f, 8, 0}, TURNS, FRAME_LEGS, BONE_KNEE},
-    {"ひざ", "knee", BONE_LEG, {0.75f, 4.5f, -0.12f}, TURNS, FRAME_LEGS, BONE_ANKLE},
+    {"ひざ", "knee", BONE_LEG, {0.75f, 4.5f, -0.22f}, TURNS, FRAME_LEGS, BONE_ANKLE},
     {"足首", "ankle", BONE_KNEE, {0.75f, 1, 0}, TURNS, FRAME_LEGS, BONE_TOE},
     {"つま先", "toe", BONE_ANKLE, {0.75f, 0, -1.4f}, HIDDEN, FRAME_LEGS, 0},
     {"足ＩＫ", "leg IK", BONE_ROOT, {0.75f, 1, 0}, REACHES, FRAME_LEGS, BONE_TOE_IK},

@@ -68,17 +68,21 @@ static Vec3 face(float u, float v) {
     coat(&color, SKIN_SHADE, 0.7f * ramp(0.5f, 0.4f, v)); // under the fringe
     coat(&color, SKIN_SHADE, 0.6f * ramp(0.78f, 0.95f, v));
     coat(&color, 0xe89888, ramp(1.2f, 0.5f, oval(u, v - 0.648f, 0.009f, 0.007f))); // the nose
+    coat(&color, HAIR_SHADE, ramp(0.5f, 0.53f, u));
     return color;
+}
+
+static Vec3 neck(float u, float v) {
+    return vec3_lerp(rounded(SKIN, SKIN_SHADE, u), rgb(SKIN_SHADE), ramp(1, 0.3f, v));
 }
 
 static Vec3 skin(float u, float v) {
-    Vec3 color = rounded(SKIN, SKIN_SHADE, u);
-    coat(&color, SKIN_SHADE, 0.8f * ramp(0.4f, 0.1f, v));
-    return color;
+    (void)v;
+    return rounded(SKIN, SKIN_SHADE, u);
 }
 
 static Vec3 leg(float u, float v) {
-    Vec3 color = skin(u, v - 0.05f);
+    Vec3 color = neck(u, 1.9f * v); // in the skirt's shadow
     color = vec3_lerp(color, rounded(CREAM, CREAM_SHADE, u), past(0.47f, v));
     coat(&color, INDIGO, between(0.49f, 0.51f, v) + between(0.525f, 0.535f, v));
     coat(&color, INDIGO_SHADE, 1 - past(0.29f, v)); // shorts
@@ -97,7 +101,7 @@ static Vec3 blouse(float u, float v) {
     coat(&color, CREAM_SHADE, ramp(-0.05f, 0, inside));
     coat(&color, INDIGO, past(0, inside));
     coat(&color, CREAM, between(0.02f, 0.035f, inside));
-    coat(&color, 0xf9d0bc, past(v, 0.3f - 0.9f * u));
+    coat(&color, 0xfcd9c5, past(v, 0.3f - 0.9f * u));
     coat(&color, INDIGO_SHADE, past(0.7f, v));
     coat(&color, RED, between(0.655f, 0.74f, v)); // a sash
     return color;
@@ -134,28 +138,16 @@ static Vec3 shoe(float u, float v) {
     return color;
 }
 
-// A lock: darker towards its edges, with fine strands.
-static Vec3 strands(float u, float v) {
+// A lock: darker towards its edges, with fine strands and a band of shine.
+static Vec3 hair(float u, float v) {
     Vec3 color = vec3_lerp(rgb(HAIR), rgb(0xff8a8c), ramp(0.35f, 0.9f, v));
     coat(&color, HAIR_SHADE, 0.8f * ramp(0.5f, 1.05f, zigzag(u)) * ramp(0.05f, 0.45f, v));
     coat(&color, HAIR_SHADE, 0.22f * ramp(0.3f, 0, zigzag(5 * u + 0.5f)) * ramp(0.2f, 0.7f, v));
-    return color;
-}
-
-static Vec3 shining(float u, float v, float height) {
-    Vec3 color = strands(u, v);
+    float height = 0.37f;
     float half_width = 0.008f + 0.022f * zigzag(7 * u + 0.5f);
     coat(&color, HAIR_LIGHT, 0.3f * ramp(0.12f, 0, fabsf(v - height)));
     coat(&color, HAIR_LIGHT, 0.8f * between(-half_width, half_width, v - height));
     return color;
-}
-
-static Vec3 hair(float u, float v) {
-    return shining(u, v, 0.39f);
-}
-
-static Vec3 tail(float u, float v) {
-    return shining(u, v, 0.33f);
 }
 
 static Vec3 ribbon(float u, float v) {
@@ -187,7 +179,7 @@ static Vec3 iris(float u, float v) {
 }
 
 static Vec3 lash(float u, float v) {
-    return vec3_lerp(rgb(INK), rgb(0x9a4a56), ramp(0.35f, 0.75f, oval(u - 0.5f, v - 0.5f, 1, 2)));
+    return vec3_lerp(rgb(INK), rgb(0x8a4050), ramp(0.35f, 0.75f, oval(u - 0.5f, v - 0.5f, 1, 2)));
 }
 
 static Vec3 mouth(float u, float v) {
@@ -199,8 +191,8 @@ static Vec3 mouth(float u, float v) {
 
 // In the order of Patch.
 static Vec3 (*const painters[GRID * GRID])(float u, float v) = {
-    face, skin, leg,    blouse, sleeve,    skirt, boot, shoe,
-    hair, tail, ribbon, indigo, eye_white, iris,  lash, mouth,
+    face, neck, skin,   leg,    blouse,    sleeve, skirt, boot,
+    shoe, hair, ribbon, indigo, eye_white, iris,   lash,  mouth,
 };
 
 static float atlas_coordinate(int32_t cell, float place) {

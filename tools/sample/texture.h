@@ -6,6 +6,7 @@
 
 typedef enum Patch {
     PATCH_FACE,
+    PATCH_NECK,
     PATCH_SKIN,
     PATCH_LEG,
     PATCH_BLOUSE,
@@ -14,7 +15,6 @@ typedef enum Patch {
     PATCH_BOOT,
     PATCH_SHOE,
     PATCH_HAIR,
-    PATCH_TAIL,
     PATCH_RIBBON,
     PATCH_INDIGO,
     PATCH_EYE_WHITE,
