@@ -9,21 +9,30 @@ static const uint8_t built_in[] = {
 #include "humanoid.tsv.inc"
 };
 
-// Authors write 上半身2 with a digit of either width, and English names in either case.
-static const char *fold(Arena *arena, const char *name) {
-    enum { FULL_WIDTH = 0xFEE0 };
+// A name's code points, as bytes for a NameTable.
+typedef struct Key {
+    const char *bytes;
+    size_t size;
+} Key;
+
+// Authors write 上半身2 with a digit of either width and English names in either case, and macOS
+// may write ざ as さ and a mark.
+static Key fold(Arena *arena, const char *name) {
+    enum { FULL_WIDTH = 0xFEE0, VOICED_MARK = 0x3099, SEMI_VOICED_MARK = 0x309A };
     const char *end = name + strlen(name);
-    char *folded = NEW(arena, char, end - name + 1);
-    for (char *out = folded; out && name < end;) {
-        const char *start = name;
+    uint32_t *folded = NEW_UNSET(arena, uint32_t, end - name);
+    size_t count = 0;
+    while (folded && name < end) {
         uint32_t c = odori_utf8_next(&name, end);
         c -= c >= FULL_WIDTH + '!' && c <= FULL_WIDTH + '~' ? FULL_WIDTH : 0;
         c += c >= 'A' && c <= 'Z' ? 'a' - 'A' : 0;
-        size_t size = c < 0x80 ? 1 : (size_t)(name - start);
-        memcpy(out, c < 0x80 ? &(char){(char)c} : start, size);
-        out += size;
+        if (count > 0 && (c == VOICED_MARK || c == SEMI_VOICED_MARK)) {
+            folded[count - 1] += c == VOICED_MARK ? 1 : 2; // Unicode lists は, ば, ぱ in a row
+        } else {
+            folded[count++] = c;
+        }
     }
-    return folded;
+    return (Key){(const char *)folded, count * sizeof *folded};
 }
 
 // English names are often left over from a copied bone, so they come second.
@@ -32,9 +41,9 @@ static NameTable index_bones(Arena *arena, const odori_model *model) {
     for (int32_t i = 0; i < 2 * model->bone_count; i++) {
         int32_t bone = i % model->bone_count;
         const char *name = i == bone ? model->bones[bone].name : model->bones[bone].english_name;
-        name = name && *name ? fold(arena, name) : NULL;
-        if (name) {
-            odori_name_add(&table, name, strlen(name), bone);
+        Key key = fold(arena, name ? name : "");
+        if (key.size > 0) {
+            odori_name_add(&table, key.bytes, key.size, bone);
         }
     }
     return table;
@@ -67,9 +76,9 @@ Candidates *odori_humanoid_candidates(Arena *arena, const odori_model *model,
         Candidates *list = &lists[slot];
         list->count = 0; // a later row replaces an earlier one
         for (int i = 1; i < tsv.cell_count; i++) {
-            const char *name = fold(arena, tsv.cells[i]);
+            Key key = fold(arena, tsv.cells[i]);
             list->bones[list->count] =
-                name ? odori_name_find(&bones, name, strlen(name)) : ODORI_NONE;
+                key.size > 0 ? odori_name_find(&bones, key.bytes, key.size) : ODORI_NONE;
             list->count += list->bones[list->count] != ODORI_NONE;
         }
     }

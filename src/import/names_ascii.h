@@ -15,6 +15,6 @@ typedef struct Speller {
 bool odori_looks_chinese(const char *name);
 
 // The result may be empty, and leaves room for a number. NULL only if the job has failed.
-const char *odori_spell_name(Speller *speller, const char *name, NameKind kind);
+const char *odori_spell_name(Speller *speller, const char *original, NameKind kind);
 
 #endif
