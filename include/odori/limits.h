@@ -23,8 +23,10 @@
 #define ODORI_MAX_RATE 1000            // keys or physics steps a second
 #define ODORI_MAX_WARM_UP_SECONDS 600
 
-#define ODORI_MAX_IMAGE_PIXELS (1 << 27) // 16384 by 8192
-#define ODORI_MAX_PACKAGE_FILES 100000   // in a folder or zip
+#define ODORI_MAX_IMAGE_PIXELS (1 << 27)    // 16384 by 8192
+#define ODORI_MAX_TEXTURE_PIXELS 2000000000 // of one model, in all
+#define ODORI_MAX_TEXTURE_BYTES 2000000000  // of their files, in all
+#define ODORI_MAX_PACKAGE_FILES 100000      // in a folder or zip
 #define ODORI_MAX_FOLDER_DEPTH 32
 
 #endif

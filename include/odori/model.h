@@ -324,6 +324,9 @@ typedef struct odori_load_options {
 // Tells a file's kind from its first bytes; 256 are enough.
 ODORI_API odori_file_kind odori_identify(const void *data, size_t size);
 
+// The same for a file on disk. One that cannot be read is unknown.
+ODORI_API odori_file_kind odori_identify_file(const char *path);
+
 // Reads a PMX or PMD file. The result does not point into `data`.
 ODORI_API odori_model *odori_model_load(const void *data, size_t size,
                                         const odori_load_options *options, odori_error *error);

@@ -23,6 +23,7 @@ typedef struct odori_player_options {
     odori_space space; // of everything that the player gives back
     bool no_physics;
     bool no_ik;
+    bool loop; // the motion starts again after its last frame; the physics carries on
     odori_start start;
     float warm_up_seconds; // for ODORI_START_WARM; 0 means 5
     float step_rate;       // physics steps a second; 0 means MMD's 60

@@ -22,4 +22,15 @@ typedef struct odori_light {
 ODORI_API odori_camera odori_motion_camera(const odori_motion *motion, double frame);
 ODORI_API odori_light odori_motion_light(const odori_motion *motion, double frame);
 
+// The camera as two nodes in a host's space: a root on the target, and a child that is the eye.
+// The eye looks along its +Z in MMD's and Unity's space, and along its -Z in glTF's.
+typedef struct odori_camera_rig {
+    odori_transform root;
+    float eye_z; // the child's position; it is not rotated
+    float fov;   // vertical, in radians
+    bool orthographic;
+} odori_camera_rig;
+
+ODORI_API odori_camera_rig odori_camera_to_rig(odori_camera camera, odori_space space);
+
 #endif

@@ -27,7 +27,7 @@ typedef struct ObjectHeader {
 } ObjectHeader;
 
 Arena odori_arena(Job *job) {
-    return (Arena){.job = job, .release = job->host.release, .user = job->host.user};
+    return (Arena){job, job->host.allocate, job->host.release, .user = job->host.user};
 }
 
 void odori_arena_release(Arena *arena) {
@@ -47,7 +47,7 @@ static size_t padding(const char *address, size_t alignment) {
 
 static char *add_chunk(Arena *arena, size_t bytes) {
     Job *job = arena->job;
-    Chunk *chunk = job->host.allocate(job->host.user, sizeof(Chunk) + CACHE_LINE + bytes);
+    Chunk *chunk = arena->allocate(arena->user, sizeof(Chunk) + CACHE_LINE + bytes);
     if (!chunk) {
         odori_fail(job, ODORI_ERROR_MEMORY, "out of memory (asked for %zu bytes)", bytes);
         return NULL;

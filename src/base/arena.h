@@ -5,7 +5,8 @@
 #include "base/job.h"
 
 typedef struct Arena {
-    Job *job; // is failed when memory runs out; of no use once that job has ended
+    Job *job; // is failed when memory runs out; set it anew to take more in a later call
+    void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory);
     void *user;
     struct Chunk *chunks;

@@ -13,7 +13,7 @@ typedef struct Space {
     bool v_from_foot; // the origin of UVs is at the bottom left
 } Space;
 
-// Fails the job for a value that is no odori_space.
+// A value that is no odori_space gives MMD's, and fails the job if there is one.
 Space odori_space_of(Job *job, odori_space space);
 
 INLINE Vec3 vec3_flip(Vec3 v, Vec3 signs) {
@@ -43,8 +43,35 @@ INLINE Transform space_transform(const Space *space, Transform transform) {
                        space_point(space, transform.position)};
 }
 
+// Where in MMD's list of triangle corners the space's corner `i` is.
+INLINE int32_t space_corner(const Space *space, int32_t i) {
+    return !space->mirrored || i % 3 == 0 ? i : i % 3 == 1 ? i + 1 : i - 1;
+}
+
 INLINE odori_vec2 space_uv(const Space *space, odori_vec2 uv) {
     return (odori_vec2){uv.x, space->v_from_foot ? 1 - uv.y : uv.y};
 }
+
+INLINE odori_vec2 space_uv_offset(const Space *space, odori_vec2 offset) {
+    return (odori_vec2){offset.x, space->v_from_foot ? -offset.y : offset.y};
+}
+
+// A camera looks along its own +Z where the space is left-handed, and along -Z where it is not.
+INLINE Quat space_view(const Space *space, Quat rotation) {
+    bool turned_round = space->flip.z < 0 && !space->mirrored;
+    return quat_mul(space_rotation(space, rotation),
+                    turned_round ? (Quat){0, 1, 0, 0} : QUAT_IDENTITY);
+}
+
+INLINE float space_view_z(const Space *space, float ahead) {
+    return space->scale * (space->mirrored ? -ahead : ahead);
+}
+
+// On a flipped axis the two ends of a range change places.
+void odori_space_linear_limits(const Space *space, Vec3 *min, Vec3 *max);
+void odori_space_angular_limits(const Space *space, Vec3 *min, Vec3 *max);
+
+// A real length in the space's units.
+float odori_space_millimetres(const Space *space, float millimetres);
 
 #endif

@@ -36,7 +36,7 @@ uint32_t odori_utf8_next(const char **text, const char *end) {
     return character;
 }
 
-static size_t put_utf8(uint32_t character, char *out) {
+size_t odori_utf8_put(uint32_t character, char *out) {
     size_t length = character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
     for (size_t i = length - 1; i > 0; i--) {
         out[i] = (char)(0x80 | (character & 0x3F));
@@ -68,6 +68,15 @@ bool odori_utf8_clean(char *text) {
     return was_clean;
 }
 
+bool odori_same_ignoring_case(const char *text, const char *lower_case, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        if ((text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]) != lower_case[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static uint32_t replaced(uint32_t stand_in, bool *exact) {
     if (exact) {
         *exact = false;
@@ -86,7 +95,7 @@ size_t odori_utf16_to_utf8(const uint8_t *bytes, size_t size, char *out, bool *e
         } else if ((character & 0xF800) == 0xD800) {
             character = replaced(REPLACEMENT, exact);
         }
-        written += put_utf8(character, out + written);
+        written += odori_utf8_put(character, out + written);
     }
     return written;
 }
@@ -138,7 +147,7 @@ size_t odori_cp932_to_utf8(const uint8_t *bytes, size_t size, char *out, bool *e
         } else if (character >= 0x80) {
             character = replaced(REPLACEMENT, exact);
         }
-        written += put_utf8(character, out + written);
+        written += odori_utf8_put(character, out + written);
     }
     return written;
 }

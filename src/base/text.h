@@ -12,10 +12,16 @@ enum { BAD_CHARACTER = 0x110000 };
 // byte that starts none.
 uint32_t odori_utf8_next(const char **text, const char *end);
 
+// Writes one to four bytes and returns how many.
+size_t odori_utf8_put(uint32_t character, char *out);
+
 bool odori_utf8_is_valid(const char *text, size_t size);
 
 // Replaces bytes that are no part of a character with '?'. Returns whether there were none.
 bool odori_utf8_clean(char *text);
+
+// Compares up to `length` bytes, with ASCII capitals in `text` taken as lower case.
+bool odori_same_ignoring_case(const char *text, const char *lower_case, size_t length);
 
 // The converters return the bytes written and add no terminator. Each clears `*exact`, which may
 // be NULL, if it had to replace a character.

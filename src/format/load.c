@@ -3,6 +3,8 @@
 #include "format/parsers.h"
 #include "format/repair.h"
 
+#include <stdio.h>
+
 static bool starts_with(const void *data, size_t size, const char *prefix) {
     return size >= strlen(prefix) && memcmp(data, prefix, strlen(prefix)) == 0;
 }
@@ -21,6 +23,17 @@ odori_file_kind odori_identify(const void *data, size_t size) {
         return ODORI_FILE_ZIP;
     }
     return odori_is_vpd(data, size) ? ODORI_FILE_VPD : ODORI_FILE_UNKNOWN;
+}
+
+odori_file_kind odori_identify_file(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        return ODORI_FILE_UNKNOWN;
+    }
+    uint8_t start[MAX_READ];
+    size_t size = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return odori_identify(start, size);
 }
 
 static void refuse_kind(Reader *reader, odori_file_kind kind, const char *wanted) {

@@ -1,12 +1,12 @@
 // PMD bytes to the same records as PMX. What PMD's bone types mean is in pmd_bones.c.
 #include "base/name_table.h"
+#include "base/text.h"
 #include "base/vector.h"
 #include "format/parsers.h"
 #include "format/pmd_bones.h"
+#include "format/pmx_layout.h"
 
 #include <odori/limits.h>
-
-#include <stdio.h>
 
 enum {
     NAME_SIZE = 20,
@@ -56,23 +56,14 @@ static int32_t add_texture(Pmd *pmd, const char *name, size_t length) {
     return index;
 }
 
-static bool same_ignoring_case(const char *text, const char *lower_case, size_t length) {
-    for (size_t i = 0; i < length; i++) {
-        if ((text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]) != lower_case[i]) {
-            return false;
-        }
-    }
-    return true;
-}
-
 // The field holds a texture, a sphere map, or both with a '*' between.
 static void read_texture_field(Pmd *pmd, odori_material *material) {
     material->texture = material->sphere = ODORI_NONE;
     const char *part = odori_read_legacy_text(pmd->reader, NAME_SIZE);
     for (int i = 0; i < 2; i++) {
         size_t length = strcspn(part, "*");
-        bool multiplies = length >= 4 && same_ignoring_case(part + length - 4, ".sph", 4);
-        bool adds = length >= 4 && same_ignoring_case(part + length - 4, ".spa", 4);
+        bool multiplies = length >= 4 && odori_same_ignoring_case(part + length - 4, ".sph", 4);
+        bool adds = length >= 4 && odori_same_ignoring_case(part + length - 4, ".spa", 4);
         if (multiplies || adds || (length > 0 && material->texture != ODORI_NONE)) {
             material->sphere = add_texture(pmd, part, length);
             material->sphere_mode = multiplies ? ODORI_SPHERE_MULTIPLY : ODORI_SPHERE_ADD;
@@ -121,16 +112,11 @@ static void resolve_toon(Pmd *pmd, odori_material *material) {
     if (material->shared_toon) {
         return;
     }
-    for (int i = 0; i < ODORI_SHARED_TOON_COUNT; i++) {
-        char shared[16];
-        int length = snprintf(shared, sizeof shared, "toon%02d.bmp", i + 1);
-        if (same_ignoring_case(name, shared, (size_t)length + 1)) {
-            material->shared_toon = true;
-            material->toon = i;
-            return;
-        }
+    material->toon = odori_shared_toon_named(name);
+    material->shared_toon = material->toon != ODORI_NONE;
+    if (!material->shared_toon && name[0]) {
+        material->toon = add_texture(pmd, name, strlen(name));
     }
-    material->toon = name[0] ? add_texture(pmd, name, strlen(name)) : ODORI_NONE;
 }
 
 // The first morph lists the vertices that the others index. It is used up here.

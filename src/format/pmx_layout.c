@@ -1,5 +1,20 @@
 #include "format/pmx_layout.h"
 
+#include "base/text.h"
+
+#include <stdio.h>
+
+int32_t odori_shared_toon_named(const char *name) {
+    for (int i = 0; i < ODORI_SHARED_TOON_COUNT; i++) {
+        char shared[16];
+        int length = snprintf(shared, sizeof shared, "toon%02d.bmp", i + 1);
+        if (odori_same_ignoring_case(name, shared, (size_t)length + 1)) {
+            return i;
+        }
+    }
+    return ODORI_NONE;
+}
+
 OffsetLayout odori_offset_layout(const odori_model *model, odori_index_widths widths,
                                  odori_morph_type type) {
     const size_t after_index = sizeof(int32_t);

@@ -15,6 +15,9 @@ static inline size_t stored_weights(odori_skinning skinning) {
     return bone_slots(skinning) == 4 ? 4 : (size_t)bone_slots(skinning) - 1;
 }
 
+// Which of MMD's own toons a file name such as "toon03.bmp" means, or ODORI_NONE.
+int32_t odori_shared_toon_named(const char *name);
+
 // Every kind of morph offset is an index, perhaps a flag, and floats to its end.
 typedef struct OffsetLayout {
     size_t size;

@@ -1,5 +1,7 @@
 #include "physics/islands.h"
 
+#include "base/disjoint_sets.h"
+
 // A cluster is a set of dynamic bodies held together by joints. Clusters never change, so a step
 // only has to find which of them overlap.
 struct Islands {
@@ -22,13 +24,6 @@ Islands *odori_islands_create(Arena *arena, int32_t body_count, int32_t joint_co
 
 void odori_islands_forget(Islands *islands) {
     islands->known = false;
-}
-
-static int32_t find_root(int32_t *roots, int32_t item) {
-    while (roots[item] != item) {
-        item = roots[item] = roots[roots[item]];
-    }
-    return item;
 }
 
 // Clusters are numbered in the order of the roots that Bullet gives them, since that is the order

@@ -23,6 +23,7 @@ struct odori_player {
     Sampler sampler;
     Ragdoll *ragdoll; // or NULL
 
+    double loop_frames; // or 0
     double frame;
     int64_t step; // the physics is here: on `frame`, or at the first step after it
 
@@ -37,7 +38,8 @@ static bool has_after_pass(const odori_player *player) {
 // `strength` below 1 blends the keys with the rest pose.
 static void read_keys(odori_player *player, double frame, float strength) {
     Pose *pose = &player->pose;
-    odori_sampler_read(&player->sampler, frame, pose);
+    bool wraps = player->loop_frames > 0 && frame > player->loop_frames;
+    odori_sampler_read(&player->sampler, wraps ? fmod(frame, player->loop_frames) : frame, pose);
     if (player->options.no_ik) {
         memset(pose->ik_on, false, (size_t)player->rig.bone_count);
     }
@@ -111,7 +113,7 @@ static void simulate_to(odori_player *player, double frame) {
     }
 }
 
-static void go_to(odori_player *player, double frame) {
+void odori_player_go_to(odori_player *player, double frame) {
     if (player->ragdoll) {
         simulate_to(player, frame);
         return;
@@ -147,6 +149,7 @@ static void build(odori_player *player, const odori_model *model, const odori_bi
     player->rig = odori_rig_build(arena, model);
     player->pose = odori_pose_create(arena, &player->rig);
     player->sampler = odori_sampler_create(arena, binding);
+    player->loop_frames = options->loop && binding ? binding->motion->last_frame : 0;
     player->saved_motion = NEW_UNSET(arena, Transform, model->bone_count);
     player->host_world = NEW_UNSET(arena, Transform, model->bone_count);
     player->host_local = NEW_UNSET(arena, Transform, model->bone_count);
@@ -158,7 +161,7 @@ static void build(odori_player *player, const odori_model *model, const odori_bi
         restart_physics(player);
     }
     if (!arena->job->failed) {
-        go_to(player, 0);
+        odori_player_go_to(player, 0);
     }
 }
 
@@ -179,6 +182,20 @@ odori_player *odori_player_create(const odori_model *model, const odori_binding 
     return odori_object_finish(&job, player, error);
 }
 
+odori_player *odori_player_in_job(Job *job, const odori_binding *binding,
+                                  odori_player_options options) {
+    if (job->failed) {
+        return NULL;
+    }
+    options.host = &job->host;
+    odori_error error;
+    odori_player *player = odori_player_create(binding->model, binding, &options, &error);
+    if (!player) {
+        odori_fail_with(job, &error);
+    }
+    return player;
+}
+
 void odori_player_free(odori_player *player) {
     odori_object_free(player);
 }
@@ -186,8 +203,8 @@ void odori_player_free(odori_player *player) {
 // A host that was suspended for hours must not spend minutes catching up.
 void odori_player_advance(odori_player *player, double seconds) {
     if (seconds > 0) {
-        go_to(player,
-              player->frame + fmin(seconds * ODORI_FRAMES_PER_SECOND, ODORI_MAX_CLIP_FRAMES));
+        odori_player_go_to(
+            player, player->frame + fmin(seconds * ODORI_FRAMES_PER_SECOND, ODORI_MAX_CLIP_FRAMES));
     }
 }
 
@@ -201,7 +218,7 @@ bool odori_player_seek(odori_player *player, double frame, odori_error *error) {
                    "physics would have to run to frame %.0f; the limit is %d (two hours)", frame,
                    ODORI_MAX_CLIP_FRAMES);
     } else {
-        go_to(player, frame);
+        odori_player_go_to(player, frame);
     }
     return odori_job_end(&job, error);
 }

@@ -99,6 +99,13 @@ static Transform blend_span(const BoneCursor *bone, double frame) {
     return result;
 }
 
+INLINE Transform read_bone(BoneCursor *bone, double frame) {
+    if (frame < bone->start || frame >= bone->end) {
+        enter_span(bone, frame);
+    }
+    return bone->moving && frame > bone->start ? blend_span(bone, frame) : bone->from;
+}
+
 static float read_weight(Cursor *cursor, double frame) {
     const odori_morph_key *keys = cursor->track->keys.morph;
     int32_t count = cursor->track->key_count;
@@ -115,11 +122,7 @@ void odori_sampler_read(Sampler *sampler, double frame, Pose *pose) {
     odori_pose_clear(pose);
     for (int32_t i = 0; i < sampler->bone_count; i++) {
         BoneCursor *bone = &sampler->bones[i];
-        if (frame < bone->start || frame >= bone->end) {
-            enter_span(bone, frame);
-        }
-        pose->motion[bone->cursor.target] =
-            bone->moving && frame > bone->start ? blend_span(bone, frame) : bone->from;
+        pose->motion[bone->cursor.target] = read_bone(bone, frame);
         pose->physics_off[bone->cursor.target] = bone->physics_off;
     }
     for (int32_t i = 0; i < sampler->morph_count; i++) {
@@ -131,4 +134,12 @@ void odori_sampler_read(Sampler *sampler, double frame, Pose *pose) {
         cursor->passed = KEYS_UNTIL(keys, cursor->track->key_count, frame, cursor->passed);
         pose->ik_on[cursor->target] = cursor->passed == 0 || keys[cursor->passed - 1].on;
     }
+}
+
+Transform odori_bone_track_at(const odori_track *track, double frame) {
+    return read_bone(&(BoneCursor){.cursor.track = track}, frame);
+}
+
+float odori_morph_track_at(const odori_track *track, double frame) {
+    return read_weight(&(Cursor){.track = track}, frame);
 }

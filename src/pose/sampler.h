@@ -19,6 +19,10 @@ Sampler odori_sampler_create(Arena *arena, const odori_binding *binding);
 // Replaces the whole pose with the keyed one. `frame` is not negative.
 void odori_sampler_read(Sampler *sampler, double frame, Pose *pose);
 
+// One track's value, without a model or a cursor.
+Transform odori_bone_track_at(const odori_track *track, double frame);
+float odori_morph_track_at(const odori_track *track, double frame);
+
 // A key as MMD holds it after loading: of unit length, and turned onto the bone's fixed axis.
 Transform odori_key_motion(const odori_bone_key *key, Vec3 fixed_axis);
 

@@ -1,5 +1,6 @@
 // Samples the camera and the light. As in MMD, a track without a key on frame 0 starts from the
 // default there.
+#include "base/space.h"
 #include "pose/curve.h"
 
 #include <odori/scene.h>
@@ -51,4 +52,13 @@ odori_light odori_motion_light(const odori_motion *motion, double frame) {
     return (odori_light){
         vec3_lerp(vec3_within_reach(from->color), vec3_within_reach(to->color), t),
         vec3_lerp(vec3_within_reach(from->direction), vec3_within_reach(to->direction), t)};
+}
+
+odori_camera_rig odori_camera_to_rig(odori_camera camera, odori_space host_space) {
+    Space space = odori_space_of(NULL, host_space);
+    Quat turn = odori_quat_from_angles(vec3_scale(camera.angles, -1));
+    return (odori_camera_rig){{space_view(&space, turn), space_point(&space, camera.target)},
+                              space_view_z(&space, camera.distance),
+                              clamp_float(camera.fov, 1, 179) * (PI / 180),
+                              camera.orthographic};
 }

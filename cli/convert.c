@@ -1,0 +1,151 @@
+// odori convert: chooses the format, checks that the inputs suit it, and writes MMD's own formats.
+#include "console.h"
+#include "export.h"
+#include "frames.h"
+#include "output.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *const extensions[FORMAT_COUNT] = {".glb", ".gltf", ".json",
+                                                     ".pmx", ".vmd",  ".vpd"};
+
+static Format format_of(const char *path) {
+    const char *extension = strrchr(path, '.');
+    int format = 0;
+    while (format < FORMAT_COUNT &&
+           !(extension && strcasecmp(extension, extensions[format]) == 0)) {
+        format++;
+    }
+    return (Format)format;
+}
+
+// An option that would change nothing is refused, so that nobody trusts a result that ignored it.
+static int check_options(const Options *options, Format format) {
+    bool is_gltf = format == FORMAT_GLB || format == FORMAT_GLTF;
+    bool is_clip = is_gltf || format == FORMAT_JSON;
+    bool is_baked_clip = is_clip && !options->no_bake;
+    const char *misfit = options->no_bake && format != FORMAT_JSON                     ? "--no-bake"
+                         : options->bake && (format == FORMAT_PMX || options->no_bake) ? "--bake"
+                         : options->compat >= 0 && format != FORMAT_VMD                ? "--compat"
+                         : !isnan(options->frame) && format != FORMAT_VPD              ? "--frame"
+                         : options->frames && !is_baked_clip && format != FORMAT_VPD   ? "--frames"
+                         : !isnan(options->reduce) && !is_baked_clip                   ? "--reduce"
+                         : options->loop && !is_baked_clip                             ? "--loop"
+                         : options->separate && !is_clip                          ? "--separate"
+                         : !isnan(options->fps) && options->fps != 30 && !is_clip ? "--fps"
+                         : options->materials >= 0 && !is_gltf                    ? "--materials"
+                         : options->space >= 0 && format != FORMAT_JSON &&
+                                 options->space != (is_gltf ? ODORI_SPACE_GLTF : ODORI_SPACE_MMD)
+                             ? "--space"
+                             : NULL;
+    if (misfit) {
+        return usage_error(options, "%s does not go with %s output%s", misfit, extensions[format],
+                           options->no_bake && format == FORMAT_JSON ? " and --no-bake" : "");
+    }
+    const char *rest = options->frames;
+    FrameRange range;
+    if (rest && (!read_frame_range(&rest, &range) || *rest ||
+                 range.is_range == (format == FORMAT_VPD) || (range.is_range && range.last == 0))) {
+        return usage_error(options, "--frames takes %s here, not \"%s\"",
+                           format == FORMAT_VPD ? "one frame" : "one range, such as 300-900",
+                           options->frames);
+    }
+    return EXIT_DONE;
+}
+
+static int check_inputs(const Options *options, const Inputs *inputs, Format format) {
+    if (format == FORMAT_PMX && (!inputs->model || inputs->motion_count > 0)) {
+        return usage_error(options, "a .pmx is made from a model alone; it cannot hold a motion");
+    }
+    if (format >= FORMAT_JSON && format != FORMAT_PMX && inputs->motion_count == 0) {
+        return usage_error(options, "a %s needs a VMD or VPD to be made from", extensions[format]);
+    }
+    if (options->bake && format >= FORMAT_VMD && !inputs->model) {
+        return usage_error(options, "--bake needs the model whose IK and physics it is to bake");
+    }
+    for (int i = 0; i < inputs->motion_count && format <= FORMAT_JSON && !inputs->model; i++) {
+        const odori_motion *motion = inputs->motions[i];
+        if (motion->bones.count + motion->morphs.count > 0 ||
+            motion->camera_key_count + motion->light_key_count == 0) {
+            return usage_error(options, "%s is not a camera or light motion, so give a model too",
+                               inputs->motion_paths[i]);
+        }
+    }
+    return EXIT_DONE;
+}
+
+static bool write_pose(const Options *options, const Inputs *inputs, const odori_motion *motion,
+                       odori_sink sink, odori_error *error) {
+    double frame = frame_range(options).first;
+    odori_motion *pose = odori_motion_snapshot(
+        motion, inputs->model, isnan(options->frame) ? frame : options->frame, inputs->host, error);
+    if (pose && pose->bones.count + pose->morphs.count == 0) {
+        set_error(error, ODORI_ERROR_MISMATCH,
+                  "the motion has no bone or morph keys to make a pose of");
+    }
+    bool written = pose && error->status == ODORI_OK &&
+                   odori_motion_write_vpd(pose, sink, inputs->host, error);
+    odori_motion_free(pose);
+    return written;
+}
+
+static bool write_motion(const Options *options, const Inputs *inputs,
+                         const Performance *performance, Format format, odori_sink sink,
+                         odori_error *error) {
+    odori_player_options playing = player_options(options, inputs->host, ODORI_SPACE_MMD);
+    odori_motion *baked =
+        options->bake ? odori_motion_bake(performance->binding, &playing, error) : NULL;
+    const odori_motion *motion = options->bake ? baked : performance->motion;
+    if (motion && format == FORMAT_VMD && motion->bones.count + motion->morphs.count > 0 &&
+        motion->camera_key_count + motion->light_key_count > 0) {
+        report_warning("%s will hold both a model's keys and a camera's or light's; MMD loads only "
+                       "the model's from such a file",
+                       options->output);
+    }
+    bool written =
+        motion &&
+        (format == FORMAT_VPD
+             ? write_pose(options, inputs, motion, sink, error)
+             : odori_motion_write_vmd(
+                   motion, sink, &(odori_vmd_options){inputs->host, options->compat >= 0}, error));
+    odori_motion_free(baked);
+    return written;
+}
+
+static int convert(const Options *options, Inputs *inputs, const Performance *performance) {
+    Format format = format_of(options->output);
+    int status = check_inputs(options, inputs, format);
+    Output output;
+    if (status != EXIT_DONE || !open_output(&output, options->output)) {
+        return status == EXIT_DONE ? EXIT_FAILED : status;
+    }
+    odori_sink sink = output_sink(&output);
+    odori_error *error = &inputs->error;
+    bool written = format == FORMAT_PMX
+                       ? odori_model_write_pmx(inputs->model, sink,
+                                               &(odori_pmx_options){.host = inputs->host}, error)
+                   : format >= FORMAT_VMD
+                       ? write_motion(options, inputs, performance, format, sink, error)
+                       : export_clips(options, inputs, performance, format, sink, error);
+    if (output.write_errno != 0) {
+        error->status = ODORI_OK; // closing tells the cause
+    }
+    return close_output(&output, written) ? EXIT_DONE : EXIT_FAILED;
+}
+
+int convert_command(const Options *options) {
+    if (!options->output) {
+        return usage_error(options, "name the file to write with -o, as in -o dance.glb");
+    }
+    Format format = format_of(options->output);
+    if (format == FORMAT_COUNT) {
+        return usage_error(options,
+                           "cannot tell the format of \"%s\"; end its name in .glb, .gltf, .json, "
+                           ".pmx, .vmd or .vpd",
+                           options->output);
+    }
+    int status = check_options(options, format);
+    return status == EXIT_DONE ? with_performance(options, convert) : status;
+}

@@ -1,0 +1,31 @@
+// The part of odori convert that makes clips and assets, side by side, and writes them.
+#ifndef ODORI_CLI_EXPORT_H
+#define ODORI_CLI_EXPORT_H
+
+#include "frames.h"
+#include "inputs.h"
+
+typedef enum Format {
+    FORMAT_GLB,
+    FORMAT_GLTF,
+    FORMAT_JSON,
+    FORMAT_PMX,
+    FORMAT_VMD,
+    FORMAT_VPD,
+    FORMAT_COUNT
+} Format;
+
+// `merged` is used unless the options ask for separate animations.
+bool export_clips(const Options *options, const Inputs *inputs, const Performance *merged,
+                  Format format, odori_sink sink, odori_error *error);
+
+odori_assets *create_assets(const Options *options, const Inputs *inputs, bool base_textures_only,
+                            odori_error *error);
+
+// Warns through the host, naming the bones that are missing, if any are.
+void report_missing_humanoid(const odori_humanoid *humanoid, const odori_host *host);
+
+// What --frames gives, once it has been checked; zeroed if it was not given.
+FrameRange frame_range(const Options *options);
+
+#endif

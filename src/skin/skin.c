@@ -1,0 +1,183 @@
+#include "skin/skin.h"
+
+#include "base/platform.h"
+#include "player/player.h"
+
+static void put(float lanes[3][SKIN_BLOCK], int32_t vertex, Vec3 value) {
+    for (int axis = 0; axis < 3; axis++) {
+        lanes[axis][vertex % SKIN_BLOCK] = vec3_at(value, axis);
+    }
+}
+
+static int32_t skin_bone(const odori_model *model, const odori_vertex *vertex, int slot) {
+    return vertex->bones[slot] == ODORI_NONE ? model->bone_count : vertex->bones[slot];
+}
+
+static void add_twist(odori_skin *skin, int32_t index) {
+    const odori_model *model = skin->model;
+    const odori_vertex *vertex = &model->vertices[index];
+    TwistBlock **block = &skin->twists[index / SKIN_BLOCK];
+    TwistBlock *twist = *block = *block ? *block : NEW(odori_object_arena(skin), TwistBlock, 1);
+    if (!twist) {
+        return;
+    }
+    twist->skinning[index % SKIN_BLOCK] = (int32_t)vertex->skinning;
+    for (int slot = 0, used = 0; slot < 4; slot++) {
+        // QDEF takes its signs from the first bone that has weight.
+        if (vertex->weights[slot] > 0 || vertex->skinning == ODORI_SDEF) {
+            twist->bones[used][index % SKIN_BLOCK] = skin_bone(model, vertex, slot);
+            twist->weights[used++][index % SKIN_BLOCK] = vertex->weights[slot];
+        }
+    }
+    if (vertex->skinning == ODORI_SDEF) {
+        Vec3 centre = vec3_within_reach(model->sdefs[index].center);
+        Vec3 r0 = vec3_within_reach(model->sdefs[index].r0);
+        Vec3 r1 = vec3_within_reach(model->sdefs[index].r1);
+        Vec3 mean = vec3_lerp(r0, r1, vertex->weights[1]);
+        put(twist->centre, index, centre);
+        put(twist->pivots[0], index, vec3_add_scaled(centre, vec3_sub(r0, mean), 0.5f));
+        put(twist->pivots[1], index, vec3_add_scaled(centre, vec3_sub(r1, mean), 0.5f));
+    }
+}
+
+// Numbers each block's bones, and if there is room for them yet, fills in their weights. Returns
+// the total.
+static int32_t share_out(odori_skin *skin, int32_t *share_of_bone) {
+    const odori_model *model = skin->model;
+    int32_t count = 0;
+    for (int32_t i = 0; i < model->vertex_count; i++) {
+        int32_t *first = &skin->first_shares[i / SKIN_BLOCK];
+        for (int slot = 0; slot < 4; slot++) {
+            float weight = model->vertices[i].weights[slot];
+            int32_t bone = skin_bone(model, &model->vertices[i], slot);
+            if (weight > 0 && share_of_bone[bone] < first[0]) {
+                share_of_bone[bone] = count++;
+            }
+            if (weight > 0 && skin->share_weights) {
+                skin->share_bones[share_of_bone[bone]] = bone;
+                skin->share_weights[share_of_bone[bone]][i % SKIN_BLOCK] = weight;
+            }
+        }
+        first[1] = count;
+    }
+    return count;
+}
+
+static SkinBone skin_bone_of(Transform transform) {
+    SkinBone bone = {transform.rotation, .translation = transform.position};
+    for (int axis = 0; axis < 3; axis++) {
+        bone.axes[axis] = quat_rotate(transform.rotation, vec3_along(axis, 1));
+    }
+    return bone;
+}
+
+static void build(odori_skin *skin, Arena *scratch) {
+    Arena *arena = odori_object_arena(skin);
+    const odori_model *model = skin->model;
+    int32_t block_count = round_up_to(model->vertex_count, SKIN_BLOCK) / SKIN_BLOCK;
+    skin->bones = NEW(arena, SkinBone, model->bone_count + 1);
+    skin->blocks = NEW(arena, SkinBlock, block_count);
+    skin->twists = NEW(arena, TwistBlock *, block_count);
+    skin->first_shares = NEW(arena, int32_t, block_count + 1);
+    skin->applied_weights = NEW(arena, float, model->morph_count);
+    int32_t *counting = odori_arena_no_indices(scratch, model->bone_count + 1);
+    int32_t *filling = odori_arena_no_indices(scratch, model->bone_count + 1);
+    int32_t share_count = filling ? share_out(skin, counting) : 0;
+    skin->share_bones = NEW(arena, int32_t, share_count);
+    skin->share_weights =
+        odori_arena_take_zeroed(arena, (size_t)share_count, sizeof *skin->share_weights);
+    if (!filling || arena->job->failed) {
+        return;
+    }
+    share_out(skin, filling);
+    for (int32_t i = 0; i < model->vertex_count; i++) {
+        const odori_vertex *vertex = &model->vertices[i];
+        SkinBlock *block = &skin->blocks[i / SKIN_BLOCK];
+        put(block->positions, i, vec3_within_reach(vertex->position));
+        put(block->normals, i, vec3_normalize_or(vertex->normal, vec3_along(1, 1)));
+        if (vertex->skinning == ODORI_SDEF || vertex->skinning == ODORI_QDEF) {
+            add_twist(skin, i);
+        }
+    }
+    for (int32_t i = 0; i <= model->bone_count; i++) {
+        skin->bones[i] = skin_bone_of(TRANSFORM_IDENTITY);
+    }
+}
+
+odori_skin *odori_skin_create(const odori_model *model, const odori_skin_options *given,
+                              odori_error *error) {
+    odori_skin_options options = OPTIONS_OR_DEFAULT(odori_skin_options, given);
+    Job job;
+    odori_job_begin(&job, options.host, NULL);
+    odori_skin *skin = odori_object_new(&job, sizeof *skin);
+    if (skin) {
+        skin->model = model;
+        skin->space = odori_space_of(&job, options.space);
+        skin->lanes = odori_choose_lanes(&job, options.simd_lanes);
+        Arena scratch = odori_arena(&job);
+        build(skin, &scratch);
+        odori_arena_release(&scratch);
+    }
+    return odori_object_finish(&job, skin, error);
+}
+
+void odori_skin_free(odori_skin *skin) {
+    odori_object_free(skin);
+}
+
+static int32_t vertex_offset_count(const odori_morph *morph, float weight) {
+    return morph->type == ODORI_MORPH_VERTEX && weight != 0 ? morph->offset_count : 0;
+}
+
+// Starts again from rest rather than taking the old weights back off, so that nothing drifts.
+static void apply_morphs(odori_skin *skin, const float *weights) {
+    const odori_model *model = skin->model;
+    for (int32_t i = 0; i < model->morph_count; i++) {
+        const odori_morph *morph = &model->morphs[i];
+        for (int32_t k = vertex_offset_count(morph, skin->applied_weights[i]) - 1; k >= 0; k--) {
+            int32_t vertex = morph->offsets.vertices[k].vertex;
+            put(skin->blocks[vertex / SKIN_BLOCK].positions, vertex,
+                vec3_within_reach(model->vertices[vertex].position));
+        }
+    }
+    for (int32_t i = 0; i < model->morph_count; i++) {
+        const odori_morph *morph = &model->morphs[i];
+        float weight = skin->applied_weights[i] = weights[i];
+        for (int32_t k = 0, count = vertex_offset_count(morph, weight); k < count; k++) {
+            odori_vertex_offset offset = morph->offsets.vertices[k];
+            SkinBlock *block = &skin->blocks[offset.vertex / SKIN_BLOCK];
+            for (int axis = 0; axis < 3; axis++) {
+                block->positions[axis][offset.vertex % SKIN_BLOCK] +=
+                    weight * within_reach(vec3_at(offset.offset, axis));
+            }
+        }
+    }
+}
+
+void odori_skin_pose(odori_skin *skin, const odori_player *player) {
+    const Pose *pose = odori_player_pose(player);
+    const odori_model *model = skin->model;
+    if (pose->rig->model != model) {
+        return;
+    }
+    for (int32_t i = 0; i < model->bone_count; i++) {
+        Vec3 from_rest = vec3_scale(vec3_within_reach(model->bones[i].position), -1);
+        skin->bones[i] = skin_bone_of(
+            (Transform){pose->world[i].rotation, transform_point(pose->world[i], from_rest)});
+    }
+    if (memcmp(skin->applied_weights, pose->weights, (size_t)model->morph_count * sizeof(float)) !=
+        0) {
+        apply_morphs(skin, pose->weights);
+    }
+}
+
+void odori_skin_run(const odori_skin *skin, int32_t first, int32_t count,
+                    const odori_skin_output *given) {
+    odori_skin_output output = *given;
+    output.position_stride = output.position_stride ? output.position_stride : sizeof(Vec3);
+    output.normal_stride = output.normal_stride ? output.normal_stride : sizeof(Vec3);
+    if (first >= 0 && count > 0) {
+        int32_t end = first + min_int(count, skin->model->vertex_count - first);
+        PICK_WIDE(odori_skin_vertices, skin->lanes)(skin, first, end, &output);
+    }
+}
