@@ -17,6 +17,7 @@ typedef struct Options {
     int input_count;
 
     const char *output, *frames, *model, *texture_root, *encoding, *glossary, *humanoid_map;
+    const char *author, *allow, *license_url;
     // Each is the place of the chosen word in the option's list, or -1 if it was not given.
     int space, what, names, materials, compat, target;
     // Each is NaN if it was not given.

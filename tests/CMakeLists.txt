@@ -17,4 +17,11 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(${name} PRIVATE odori-test-support)
   add_dependencies(${name} odori-sample odori-command)
   add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 240)
+endforeach()
+
+# Tests that need more than that say so in a file of their own.
+file(GLOB additions CONFIGURE_DEPENDS *.cmake)
+foreach(addition IN LISTS additions)
+  include(${addition})
 endforeach()

@@ -59,4 +59,10 @@ ODORI_API const odori_transform *odori_player_local(odori_player *player);
 // Morph weights, with group and flip morphs already passed on to their children.
 ODORI_API const float *odori_player_morphs(const odori_player *player);
 
+// Rigid bodies in model space. Without physics they sit on their bones.
+ODORI_API const odori_transform *odori_player_bodies(odori_player *player);
+
+// The motion's switch for showing the model.
+ODORI_API bool odori_player_visible(const odori_player *player);
+
 #endif

@@ -30,4 +30,9 @@ ODORI_API void odori_skin_pose(odori_skin *skin, const odori_player *player);
 ODORI_API void odori_skin_run(const odori_skin *skin, int32_t first, int32_t count,
                               const odori_skin_output *output);
 
+// Writes each vertex's UV after UV morphs, from weights as odori_player_morphs() gives them. Set 0
+// is the usual one, in x and y with the origin at the top left; sets 1 to 4 are the extra UVs.
+ODORI_API void odori_morph_uvs(const odori_model *model, const float *weights, int32_t set,
+                               odori_vec4 *uvs);
+
 #endif

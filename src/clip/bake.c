@@ -95,7 +95,7 @@ static void record_frames(Recorder *recorder, odori_player *player, BoneTakes *b
             odori_record(recorder, &bones[i].position, next, &local[i].position);
             odori_record(recorder, &bones[i].rotation, next, &local[i].rotation);
         }
-        odori_record_looks(recorder, looks, next++, odori_player_morphs(player));
+        odori_record_looks(recorder, looks, next++, odori_player_pose(player));
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include "asset/materials.h"
 #include "base/space.h"
-#include "pose/curve.h"
 
 // A UV morph that moves every vertex of a material by the same amount, as for scrolling.
 typedef struct UvShift {
@@ -123,7 +122,8 @@ static void record_materials(Recorder *recorder, Looks *looks, int32_t frame,
     }
 }
 
-void odori_record_looks(Recorder *recorder, Looks *looks, int32_t frame, const float *weights) {
+void odori_record_looks(Recorder *recorder, Looks *looks, int32_t frame, const Pose *pose) {
+    const float *weights = pose->weights;
     const odori_model *model = looks->binding->model;
     for (int32_t i = 0; i < model->morph_count; i++) {
         if (weights[i] == 0 && !looks->examined[i]) { // a take that has seen nothing holds zeros
@@ -140,12 +140,7 @@ void odori_record_looks(Recorder *recorder, Looks *looks, int32_t frame, const f
         }
     }
     record_materials(recorder, looks, frame, weights);
-
-    const odori_motion *motion = looks->binding->motion;
-    int32_t passed = KEYS_UNTIL(motion->visibility_keys, motion->visibility_key_count,
-                                recorder->frames[frame], 0);
-    float visible = passed == 0 || motion->visibility_keys[passed - 1].on ? 1 : 0;
-    odori_record(recorder, &looks->visible, frame, &visible);
+    odori_record(recorder, &looks->visible, frame, &(float){pose->visible});
 }
 
 void odori_keep_looks(odori_clip *clip, int32_t *capacity, Recorder *recorder, const Looks *looks) {

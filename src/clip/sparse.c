@@ -101,7 +101,7 @@ static void add_stepped_and_linear(Arena *scratch, odori_clip *clip, int32_t *ca
     for (int32_t frame = 0; frame < recorder.frame_count; frame++) {
         odori_sampler_read(&sampler, frame, &pose);
         odori_pose_apply_morphs(&pose);
-        odori_record_looks(&recorder, looks, frame, pose.weights);
+        odori_record_looks(&recorder, looks, frame, &pose);
         for (int32_t i = 0; i < model->bone_count; i++) {
             if (binding->ik_tracks[i]) {
                 odori_record(&recorder, &switches[i], frame, &(float){pose.ik_on[i]});

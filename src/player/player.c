@@ -28,7 +28,8 @@ struct odori_player {
     int64_t step; // the physics is here: on `frame`, or at the first step after it
 
     Transform *saved_motion;
-    Transform *host_world, *host_local;
+    Transform *host_world, *host_local, *host_bodies;
+    float blend; // of the bodies, from the step before to this one
 };
 
 static bool has_after_pass(const odori_player *player) {
@@ -105,7 +106,7 @@ static void simulate_to(odori_player *player, double frame) {
     if (!is_posed) {
         pose_for_bodies(player, player->frame, 1);
     }
-    float blend = on_step ? 1 : (float)(exact_step - (double)(step - 1));
+    float blend = player->blend = on_step ? 1 : (float)(exact_step - (double)(step - 1));
     odori_ragdoll_move_bones(player->ragdoll, pose, blend, !has_after_pass(player));
     if (has_after_pass(player)) {
         odori_pose_solve(pose, AFTER_PHYSICS);
@@ -153,6 +154,7 @@ static void build(odori_player *player, const odori_model *model, const odori_bi
     player->saved_motion = NEW_UNSET(arena, Transform, model->bone_count);
     player->host_world = NEW_UNSET(arena, Transform, model->bone_count);
     player->host_local = NEW_UNSET(arena, Transform, model->bone_count);
+    player->host_bodies = NEW_UNSET(arena, Transform, model->body_count);
     if (!options->no_physics && !arena->job->failed) {
         player->ragdoll =
             odori_ragdoll_create(arena, &player->rig, 1 / options->step_rate, options->simd_lanes);
@@ -246,6 +248,18 @@ const odori_transform *odori_player_local(odori_player *player) {
 
 const float *odori_player_morphs(const odori_player *player) {
     return player->pose.weights;
+}
+
+const odori_transform *odori_player_bodies(odori_player *player) {
+    for (int32_t i = 0; i < player->rig.model->body_count; i++) {
+        Transform body = odori_ragdoll_body(player->ragdoll, &player->pose, i, player->blend);
+        player->host_bodies[i] = space_transform(&player->space, body);
+    }
+    return player->host_bodies;
+}
+
+bool odori_player_visible(const odori_player *player) {
+    return player->pose.visible;
 }
 
 const Pose *odori_player_pose(const odori_player *player) {

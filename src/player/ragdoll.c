@@ -72,19 +72,19 @@ static JointDef joint_def(const odori_joint *joint) {
     return def;
 }
 
-static void tie_body(Ragdoll *ragdoll, const odori_model *model, int32_t index, Transform pose) {
+static Tie tie_of(const odori_model *model, int32_t index) {
     const odori_body *body = &model->bodies[index];
+    Transform pose = body_def(body).pose;
     Transform bone = TRANSFORM_IDENTITY;
     if (body->bone != ODORI_NONE) {
         bone.position = vec3_within_reach(model->bones[body->bone].position);
-        ragdoll->body_of[body->bone] = can_be_dynamic(body) ? index : ragdoll->body_of[body->bone];
     }
-    ragdoll->ties[index] = (Tie){body->bone,
-                                 can_be_dynamic(body),
-                                 body->mode == ODORI_BODY_MOVES_BONE,
-                                 transform_between(bone, pose),
-                                 transform_between(pose, bone),
-                                 pose};
+    return (Tie){body->bone,
+                 can_be_dynamic(body),
+                 body->mode == ODORI_BODY_MOVES_BONE,
+                 transform_between(bone, pose),
+                 transform_between(pose, bone),
+                 pose};
 }
 
 static void build(Arena *arena, Arena *scratch, Ragdoll *ragdoll, const Rig *rig, WorldDef def) {
@@ -101,7 +101,10 @@ static void build(Arena *arena, Arena *scratch, Ragdoll *ragdoll, const Rig *rig
     }
     for (int32_t i = 0; i < model->body_count; i++) {
         bodies[i] = body_def(&model->bodies[i]);
-        tie_body(ragdoll, model, i, bodies[i].pose);
+        Tie tie = ragdoll->ties[i] = tie_of(model, i);
+        if (tie.can_be_dynamic && tie.bone != ODORI_NONE) {
+            ragdoll->body_of[tie.bone] = i;
+        }
     }
     for (int32_t i = 0; i < model->joint_count; i++) {
         const odori_joint *joint = &model->joints[i];
@@ -191,6 +194,17 @@ void odori_ragdoll_remember(Ragdoll *ragdoll) {
     }
 }
 
+INLINE Transform blended_pose(const Ragdoll *ragdoll, int32_t body, float blend) {
+    Transform pose = odori_world_pose(ragdoll->world, body);
+    return blend < 1 ? transform_blend(ragdoll->ties[body].remembered, pose, blend) : pose;
+}
+
+Transform odori_ragdoll_body(const Ragdoll *ragdoll, const Pose *pose, int32_t body, float blend) {
+    Tie tie = ragdoll ? ragdoll->ties[body] : tie_of(pose->rig->model, body);
+    return ragdoll && is_simulated(&tie, pose) ? blended_pose(ragdoll, body, blend)
+                                               : pose_on_bone(&tie, pose);
+}
+
 static void move_bone(const Ragdoll *ragdoll, Pose *pose, int32_t bone, float blend) {
     Transform parent = pose_parent_world(pose, bone);
     if (!pose->simulated[bone]) {
@@ -198,10 +212,7 @@ static void move_bone(const Ragdoll *ragdoll, Pose *pose, int32_t bone, float bl
         return;
     }
     const Tie *tie = &ragdoll->ties[ragdoll->body_of[bone]];
-    Transform body = odori_world_pose(ragdoll->world, ragdoll->body_of[bone]);
-    if (blend < 1) {
-        body = transform_blend(tie->remembered, body, blend);
-    }
+    Transform body = blended_pose(ragdoll, ragdoll->body_of[bone], blend);
     Transform world = {quat_mul(body.rotation, tie->bone_in_body.rotation), {0, 0, 0}};
     Transform motion = {quat_mul(quat_inverse(parent.rotation), world.rotation), {0, 0, 0}};
     Vec3 rest = pose->rig->bones[bone].offset;

@@ -29,4 +29,7 @@ void odori_ragdoll_remember(Ragdoll *ragdoll);
 void odori_ragdoll_move_bones(const Ragdoll *ragdoll, Pose *pose, float blend,
                               bool world_is_current);
 
+// Where a body is shown. `ragdoll` may be NULL, which puts every body on its bone.
+Transform odori_ragdoll_body(const Ragdoll *ragdoll, const Pose *pose, int32_t body, float blend);
+
 #endif

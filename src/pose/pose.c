@@ -29,6 +29,7 @@ void odori_pose_clear(Pose *pose) {
         pose->motion[i] = TRANSFORM_IDENTITY;
     }
     memset(pose->weights, 0, (size_t)pose->rig->model->morph_count * sizeof(float));
+    pose->visible = true;
     memset(pose->ik_on, true, bone_count);
     memset(pose->physics_off, false, bone_count);
 }

@@ -23,6 +23,7 @@ typedef struct Pose {
     bool *ik_on;    // for each bone, as are the next two
     bool *physics_off;
     bool *simulated; // a chain whose effector hangs on such a bone is skipped
+    bool visible;
     IkNode *ik_nodes;
     int32_t *parent_morphs; // flips first, then groups, then bone morphs
     int32_t parent_morph_count;

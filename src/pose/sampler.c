@@ -35,6 +35,7 @@ Sampler odori_sampler_create(Arena *arena, const odori_binding *binding) {
     if (!binding) {
         return sampler;
     }
+    sampler.motion = binding->motion;
     const odori_model *model = binding->model;
     Cursor *bones =
         list_cursors(arena, binding->bone_tracks, model->bone_count, &sampler.bone_count);
@@ -120,6 +121,11 @@ static float read_weight(Cursor *cursor, double frame) {
 
 void odori_sampler_read(Sampler *sampler, double frame, Pose *pose) {
     odori_pose_clear(pose);
+    if (sampler->motion) {
+        const odori_switch_key *shows = sampler->motion->visibility_keys;
+        int32_t passed = KEYS_UNTIL(shows, sampler->motion->visibility_key_count, frame, 0);
+        pose->visible = passed == 0 || shows[passed - 1].on;
+    }
     for (int32_t i = 0; i < sampler->bone_count; i++) {
         BoneCursor *bone = &sampler->bones[i];
         pose->motion[bone->cursor.target] = read_bone(bone, frame);

@@ -8,6 +8,7 @@
 #include <odori/binding.h>
 
 typedef struct Sampler {
+    const odori_motion *motion;
     struct BoneCursor *bones;
     struct Cursor *morphs, *iks;
     int32_t bone_count, morph_count, ik_count;

@@ -1,7 +1,13 @@
 #include "support.h"
 
+#include "base/arena.h"
+
+#include <fcntl.h>
 #include <ftw.h>
 #include <glob.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 void fail_at(const char *file, int line, const char *format, ...) {
@@ -211,24 +217,63 @@ const char *scratch_folder(void) {
     return release_at_exit(path, remove_folder);
 }
 
-static void free_model(void *model) {
-    odori_model_free(model);
-}
-
-static void free_motion(void *motion) {
-    odori_motion_free(motion);
+void *keep_object(void *object, const odori_error *error, const char *file, int line) {
+    if (!object) {
+        fail_at(file, line, "%s", error->message);
+    }
+    return release_at_exit(object, odori_object_free);
 }
 
 const odori_model *load_model(const char *path) {
     odori_error error;
-    odori_model *model = odori_model_load_file(path, NULL, &error);
-    REQUIRE(model, "%s", error.message);
-    return release_at_exit(model, free_model);
+    return KEEP(odori_model_load_file(path, NULL, &error), error);
 }
 
 const odori_motion *load_motion(const char *path) {
     odori_error error;
-    odori_motion *motion = odori_motion_load_file(path, NULL, &error);
-    REQUIRE(motion, "%s", error.message);
-    return release_at_exit(motion, free_motion);
+    return KEEP(odori_motion_load_file(path, NULL, &error), error);
+}
+
+static void *counted_allocate(void *user, size_t size) {
+    Allocations *allocations = user;
+    if (++allocations->count == allocations->failing) {
+        return NULL;
+    }
+    allocations->live++;
+    return malloc(size);
+}
+
+static void counted_release(void *user, void *memory) {
+    ((Allocations *)user)->live--;
+    free(memory);
+}
+
+void watch_allocations(Allocations *allocations, int64_t failing) {
+    *allocations = (Allocations){{allocations, counted_allocate, .release = counted_release},
+                                 .failing = failing};
+}
+
+Run run_odori(const char *const *arguments) {
+    const char *folder = scratch_folder();
+    const char *out = text_of("%s/out", folder);
+    const char *err = text_of("%s/err", folder);
+    const char *argv[64] = {ODORI_BINARY_DIR "/odori"};
+    for (int i = 0; arguments[i]; i++) {
+        argv[i + 1] = arguments[i];
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out, O_WRONLY | O_CREAT, 0600);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err, O_WRONLY | O_CREAT, 0600);
+    pid_t child;
+    assert_int_equal(posix_spawn(&child, argv[0], &actions, NULL, (char **)argv, environ), 0);
+    posix_spawn_file_actions_destroy(&actions);
+    int status = 0;
+    struct rusage usage;
+    assert_int_equal(wait4(child, &status, 0, &usage), child);
+    Run run = {WEXITSTATUS(status), (char *)read_whole_file(out).data,
+               (char *)read_whole_file(err).data, (double)usage.ru_maxrss / 1024};
+    REQUIRE(WIFEXITED(status) && !strstr(run.err, "Sanitizer") && !strstr(run.err, "runtime error"),
+            "odori crashed:\n%s", run.err);
+    return run;
 }

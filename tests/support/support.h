@@ -14,9 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifndef COUNT_OF
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
-#endif
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
@@ -94,6 +92,29 @@ const char *scratch_folder(void);
 // These fail the test on an error. What they return is freed when the program ends.
 const odori_model *load_model(const char *path);
 const odori_motion *load_motion(const char *path);
+
+// Fails the test if a call returned NULL; else frees its result when the program ends. Not for
+// packages, assets or decoders, which own more than their memory.
+#define KEEP(call, error) keep_object(call, &(error), __FILE__, __LINE__)
+void *keep_object(void *object, const odori_error *error, const char *file, int line);
+
+// A host whose allocator counts, and returns NULL on call number `failing`, from 1; 0 means never.
+typedef struct Allocations {
+    odori_host host;
+    int64_t count, live, failing;
+} Allocations;
+
+void watch_allocations(Allocations *allocations, int64_t failing);
+
+typedef struct Run {
+    int status;
+    char *out, *err;
+    double peak_megabytes;
+} Run;
+
+// Runs the built command. A crash or a sanitizer's report fails the test.
+#define ODORI(...) run_odori((const char *[]){__VA_ARGS__, NULL})
+Run run_odori(const char *const *arguments);
 
 // Calls `release(object)` when the program ends, last object first. Returns the object.
 void *release_at_exit(void *object, void (*release)(void *));
