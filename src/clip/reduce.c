@@ -6,7 +6,7 @@
 #include "base/space.h"
 #include "clip/thin.h"
 
-#define FIRST_SHARE 0.3f
+#define FIRST_SHARE 0.55f // on each of three axes, which together stay within the whole
 #define LEAST_REACH_MILLIMETRES 40
 #define SAFETY 0.97f // leaves room for an importer's own rounding
 
@@ -88,6 +88,14 @@ static void choose_again(const Reducer *reducer, Curve *curve) {
     if (curve->stale) {
         curve->kept_count = odori_choose_keys(curve->channel, reducer->recorder->frames,
                                               curve->tolerance, curve->halvings, curve->kept);
+        // Keys with times of their own can take more room than all keys on the shared times.
+        int32_t width = curve->channel->width;
+        if (curve->kept_count * (width + 1) >= curve->channel->key_count * width) {
+            for (curve->kept_count = 0; curve->kept_count < curve->channel->key_count;
+                 curve->kept_count++) {
+                curve->kept[curve->kept_count] = curve->kept_count;
+            }
+        }
     }
     curve->stale = false;
     curve->cursor = 0;

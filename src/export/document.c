@@ -100,12 +100,20 @@ int32_t odori_add_accessor(Document *document, Elements elements) {
 
 int32_t odori_add_sparse_accessor(Document *document, int32_t total, const uint32_t *indices,
                                   const odori_vec3 *values, int32_t count) {
-    int32_t index_view = odori_add_view(document, indices, sizeof *indices * (size_t)count, 0);
+    uint16_t *narrow = total <= UINT16_MAX ? NEW_UNSET(document->arena, uint16_t, count) : NULL;
+    for (int32_t i = 0; narrow && indices && i < count; i++) {
+        narrow[i] = (uint16_t)indices[i];
+    }
+    if (document->job->failed) {
+        return 0;
+    }
+    int32_t index_view = narrow ? odori_add_view(document, narrow, 2 * (size_t)count, 0)
+                                : odori_add_view(document, indices, 4 * (size_t)count, 0);
     int32_t value_view = odori_add_view(document, values, sizeof *values * (size_t)count, 0);
-    json_t *accessor =
-        json_pack("{sisisss{sis{sisi}s{si}}}", "componentType", GLTF_FLOAT, "count", total, "type",
-                  "VEC3", "sparse", "count", count, "indices", "bufferView", index_view,
-                  "componentType", GLTF_U32, "values", "bufferView", value_view);
+    json_t *accessor = json_pack("{sisisss{sis{sisi}s{si}}}", "componentType", GLTF_FLOAT, "count",
+                                 total, "type", "VEC3", "sparse", "count", count, "indices",
+                                 "bufferView", index_view, "componentType",
+                                 narrow ? GLTF_U16 : GLTF_U32, "values", "bufferView", value_view);
     set_bounds(document, accessor, (const float *)values, count, 3, count < total);
     return odori_add_item(document, "accessors", accessor);
 }

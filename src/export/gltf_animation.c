@@ -11,29 +11,20 @@ typedef struct Animator {
     Document *document;
     const odori_animation *source;
     json_t *animation;
-    const float *shared_times; // the longest array so far, which most channels point at
-    int32_t shared_count, shared_accessor, zero_accessor;
-    float end; // the latest time so far
+    NameTable times; // accessors, by their bytes
+    float end;       // the latest time so far
 } Animator;
 
+// Most channels have the same times, which are stored once.
 static int32_t add_times(Animator *animator, const float *times, int32_t count) {
-    if (count == 1 && animator->zero_accessor != ODORI_NONE) {
-        return animator->zero_accessor;
-    }
-    if (times == animator->shared_times && count == animator->shared_count) {
-        return animator->shared_accessor;
-    }
+    Document *document = animator->document;
+    int32_t next = (int32_t)json_array_size(json_object_get(document->root, "accessors"));
     int32_t accessor =
-        odori_add_accessor(animator->document, (Elements){times, count, 1, .bounded = true});
-    if (count == 1) {
-        animator->zero_accessor = accessor;
-    } else if (count > animator->shared_count) {
-        animator->shared_times = times;
-        animator->shared_count = count;
-        animator->shared_accessor = accessor;
-    }
+        odori_name_add(&animator->times, (const char *)times, sizeof *times * (size_t)count, next);
     animator->end = max_float(animator->end, times[count - 1]);
-    return accessor;
+    return accessor == next
+               ? odori_add_accessor(document, (Elements){times, count, 1, .bounded = true})
+               : accessor;
 }
 
 // `keys` gives the times and the interpolation.
@@ -359,7 +350,7 @@ void odori_add_animations(Gltf *gltf) {
     for (int32_t i = 0; names && i < gltf->content.animation_count && !document->job->failed; i++) {
         const odori_animation *source = &gltf->content.animations[i];
         Animator animator = {gltf, document, source, json_pack("{ss}", "name", names->materials[i]),
-                             .zero_accessor = ODORI_NONE};
+                             .times.arena = document->arena};
         if (source->model) {
             animate_model(&animator);
         }
