@@ -37,6 +37,7 @@ typedef struct Gltf {
     const odori_model *model; // NULL for a camera alone
     Space space;
     Look *looks;
+    int32_t *added_textures; // for each of the model's, the document's or ODORI_NONE
     int32_t root_joint;
     Twin *twins;
     int32_t *first_twin; // for each bone
@@ -51,6 +52,10 @@ void odori_add_skeleton(Gltf *gltf);
 void odori_add_meshes(Gltf *gltf);
 void odori_add_camera_and_light(Gltf *gltf);
 void odori_add_animations(Gltf *gltf);
+
+// Embeds one of the model's textures once. Returns the document's, or ODORI_NONE if it has no file.
+// The materials must have been added.
+int32_t odori_add_texture(Gltf *gltf, int32_t texture);
 
 // NULL if the clip is, or has no such channel.
 const odori_channel *odori_find_channel(const odori_clip *clip, odori_channel_kind kind,

@@ -54,12 +54,17 @@ static Look decide_look(const Gltf *gltf, int32_t material) {
     return look;
 }
 
-// Returns the document's texture, or ODORI_NONE.
-static int32_t add_texture(Gltf *gltf, int32_t *added, int32_t texture) {
+int32_t odori_add_texture(Gltf *gltf, int32_t texture) {
+    int32_t *added = gltf->added_textures;
     Document *document = gltf->document;
     const odori_textures *textures = gltf->content.assets->textures;
     if (texture == ODORI_NONE || !textures || !textures->items[texture].file.data) {
         return ODORI_NONE;
+    }
+    for (int32_t i = 0; i < texture; i++) { // several paths may lead to one file
+        if (textures->items[i].file.data == textures->items[texture].file.data) {
+            texture = i;
+        }
     }
     if (added[texture] == ODORI_NONE) {
         const odori_texture *image = &textures->items[texture];
@@ -119,7 +124,7 @@ static double roughness_of(const odori_colors *colors) {
     return shines ? sqrt(sqrt(2 / ((double)colors->specular_power + 2))) : 1;
 }
 
-static void add_material(Gltf *gltf, int32_t *added_textures, int32_t index) {
+static void add_material(Gltf *gltf, int32_t index) {
     static const char *const alpha_modes[] = {"OPAQUE", "MASK", "BLEND"};
     Document *document = gltf->document;
     const odori_assets *assets = gltf->content.assets;
@@ -132,7 +137,7 @@ static void add_material(Gltf *gltf, int32_t *added_textures, int32_t index) {
                   0, "roughnessFactor", roughness_of(&gltf->model->materials[index].colors),
                   "alphaMode", alpha_modes[look->alpha_mode], "doubleSided", plan->double_sided,
                   "extras", "mmd", mmd_values(gltf, index));
-    int32_t texture = add_texture(gltf, added_textures, plan->texture);
+    int32_t texture = odori_add_texture(gltf, plan->texture);
     look->scrolls &= texture != ODORI_NONE;
     if (texture != ODORI_NONE) {
         json_t *use = SET(document, json_object_get(material, "pbrMetallicRoughness"),
@@ -157,11 +162,11 @@ static void add_material(Gltf *gltf, int32_t *added_textures, int32_t index) {
 void odori_add_materials(Gltf *gltf) {
     const odori_model *model = gltf->model;
     gltf->looks = NEW(gltf->document->arena, Look, model->material_count);
-    int32_t *added_textures = odori_arena_no_indices(gltf->document->arena, model->texture_count);
-    for (int32_t i = 0; added_textures && i < model->material_count; i++) {
+    gltf->added_textures = odori_arena_no_indices(gltf->document->arena, model->texture_count);
+    for (int32_t i = 0; gltf->added_textures && i < model->material_count; i++) {
         gltf->looks[i] = decide_look(gltf, i);
         if (model->materials[i].index_count > 0) {
-            add_material(gltf, added_textures, i);
+            add_material(gltf, i);
         }
     }
 }
