@@ -90,7 +90,11 @@ static void add_extras(Document *document, const odori_assets *assets) {
     const odori_model *model = assets->model;
     const odori_names *names = assets->names;
     json_t *scene = odori_item(document, "scenes", 0);
-    SET(document, scene, "name", json_string(names->model));
+    const char *name = names->model; // three.js would rename a node that shares it
+    while (name && odori_name_find(&document->node_names, name, strlen(name)) != ODORI_NONE) {
+        name = odori_arena_print(document->arena, "%s_model", name);
+    }
+    SET(document, scene, "name", json_string(name));
     json_t *extras = OBJECT(document, scene, "extras");
     SET(document, extras, "mmd",
         json_pack("{ssssssss}", "name", model->name, "englishName", model->english_name, "comment",

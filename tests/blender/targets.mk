@@ -1,0 +1,6 @@
+# Imports the sample and every model of ../shared/corpus into Debian's Blender. Too large for CI.
+.PHONY: test-blender
+test-blender: packages
+	@tools/install-packages blender
+	@$(call build,build,,odori-command odori-sample)
+	blender --background --factory-startup --python-exit-code 1 --python tests/blender/import_all.py
