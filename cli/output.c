@@ -26,7 +26,7 @@ static void watch(Output *output) {
     pthread_mutex_lock(&list_lock);
     output->next_open = open_outputs;
     open_outputs = output;
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         struct sigaction action;
         if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
@@ -63,7 +63,8 @@ bool open_output(Output *output, const char *path) {
     snprintf(output->temporary, sizeof output->temporary, "%.*s.odori-%ld-%.0f-%p.tmp",
              folder_length, output->path, (long)getpid(), seconds_now(), (void *)output);
     watch(output);
-    int descriptor = strlen(path) < PATH_MAX - 64
+    errno = ENAMETOOLONG;
+    int descriptor = strlen(output->path) < PATH_MAX - 64
                          ? open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)
                          : -1;
     output->file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;

@@ -151,6 +151,11 @@ static bool print_ranges(const Sampling *sampling, const char *list, double fps,
                              "some with --frames",
                              range.first, range.last, ODORI_MAX_CLIP_FRAMES);
         }
+        // Such a seek is refused at once with physics, and costs nothing without.
+        if (range.last > ODORI_MAX_CLIP_FRAMES && sampling->player &&
+            !odori_player_seek(sampling->player, range.last, error)) {
+            return false;
+        }
     }
     puts(headers[sampling->table]);
     bool printed = true;

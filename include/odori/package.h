@@ -35,7 +35,8 @@ typedef struct odori_texture {
 
 typedef struct odori_textures {
     int32_t count;
-    odori_texture *items;      // one for each of the model's textures
+    // One for each of the model's textures. Those that lead to one file share `file.data`.
+    odori_texture *items;
     odori_coverage *coverages; // one for each of its materials
 } odori_textures;
 

@@ -18,43 +18,113 @@ typedef struct Claim {
     ImageKind kind;
     int64_t width, height;
     double least_bits;
+    size_t data_at;
 } Claim;
+
+// Whether the tables of a JPEG's DHT segment, which run from `at` to `end`, each fit in 256 codes.
+static bool huffman_tables_fit(odori_bytes file, size_t at, size_t end) {
+    enum { LENGTH_COUNT = 16, MOST_CODES = 256 };
+    size_t codes = 0;
+    for (; at < end && codes <= MOST_CODES; at += 1 + LENGTH_COUNT + codes) {
+        codes = 0;
+        for (size_t i = 1; i <= LENGTH_COUNT; i++) {
+            codes += number_at(file, at + i, 1);
+        }
+    }
+    return codes <= MOST_CODES;
+}
+
+// stb_image before 2.28 writes past its arrays on a larger table, even when asked only for the
+// size.
+static bool is_safe_jpeg(odori_bytes file) {
+    enum { HUFFMAN_TABLES = 0xC4, FIRST_BARE = 0xD0, END_OF_IMAGE = 0xD9 };
+    for (size_t at = 0; at + 1 < file.size;) {
+        uint8_t marker = file.data[at++] == 0xFF ? file.data[at] : 0;
+        if (marker == END_OF_IMAGE) {
+            break;
+        }
+        if (marker == 0 || marker == 0xFF || (marker >= FIRST_BARE && marker < END_OF_IMAGE)) {
+            continue;
+        }
+        size_t end = at + 1 + __builtin_bswap16((uint16_t)number_at(file, at + 1, 2));
+        if (marker == HUFFMAN_TABLES && !huffman_tables_fit(file, at + 3, end)) {
+            return false;
+        }
+        at = end;
+    }
+    return true;
+}
 
 static Claim read_claim(odori_bytes file) {
     if (starts_with(file, "\x89PNG")) {
         return (Claim){IMAGE_PNG, __builtin_bswap32(number_at(file, 16, 4)),
-                       __builtin_bswap32(number_at(file, 20, 4)), 1.0 / 1032};
+                       __builtin_bswap32(number_at(file, 20, 4)), .least_bits = 1.0 / 1032};
     }
     if (starts_with(file, "DDS ")) {
-        return (Claim){IMAGE_DDS, number_at(file, 16, 4), number_at(file, 12, 4), 4};
+        return (Claim){IMAGE_DDS, number_at(file, 16, 4), number_at(file, 12, 4), .least_bits = 4};
     }
     if (starts_with(file, "BM") && number_at(file, 14, 4) >= 40) {
         uint32_t compression = number_at(file, 30, 4);
         bool is_coded = compression == 1 || compression == 2;
         return (Claim){is_coded ? IMAGE_RLE_BMP : IMAGE_BMP, (int32_t)number_at(file, 18, 4),
                        llabs((int32_t)number_at(file, 22, 4)),
-                       is_coded ? 1.0 / 1024 : number_at(file, 28, 2)};
+                       is_coded ? 1.0 / 1024 : number_at(file, 28, 2), number_at(file, 10, 4)};
+    }
+    if (starts_with(file, "\xFF\xFF") || (starts_with(file, "\xFF\xD8") && !is_safe_jpeg(file))) {
+        return (Claim){0}; // stb_image would take the former for a JPEG too
     }
     int width = 0, height = 0, channels = 0;
     stbi_info_from_memory(file.data, (int)file.size, &width, &height, &channels);
     if (starts_with(file, "BM") || starts_with(file, "\xFF\xD8")) {
-        return (Claim){starts_with(file, "BM") ? IMAGE_BMP : IMAGE_JPEG, width, height, 1.0 / 256};
+        return (Claim){starts_with(file, "BM") ? IMAGE_BMP : IMAGE_JPEG, width, height,
+                       .least_bits = 1.0 / 256};
     }
-    bool is_coded = number_at(file, 2, 1) >= 8; // TGA has no signature
-    return (Claim){IMAGE_TGA, width, height, number_at(file, 16, 1) / (is_coded ? 128.0 : 1)};
+    return (Claim){IMAGE_TGA, width, height, .least_bits = 0}; // it has no signature
 }
 
-ImageInfo odori_inspect_image(Job *job, odori_bytes file) {
-    Claim claim = read_claim(file);
-    double pixels = (double)claim.width * (double)claim.height;
-    if (claim.width <= 0 || claim.height <= 0) {
-        odori_fail(job, ODORI_ERROR_FORMAT, "it is no PNG, JPEG, BMP, TGA or DDS image");
-    } else if (pixels > ODORI_MAX_IMAGE_PIXELS) {
+// stb_image would make up the missing pixels without a word.
+static bool is_tga_cut_short(odori_bytes file, double pixels) {
+    enum { HEADER_SIZE = 18, FIRST_CODED_TYPE = 8, REPEATS = 0x80 };
+    size_t pixel_size = (number_at(file, 16, 1) + 7) / 8;
+    size_t palette_size = (size_t)number_at(file, 5, 2) * ((number_at(file, 7, 1) + 7) / 8);
+    size_t at = HEADER_SIZE + number_at(file, 0, 1) + (number_at(file, 1, 1) ? palette_size : 0);
+    if (number_at(file, 2, 1) < FIRST_CODED_TYPE) {
+        return at + (size_t)pixels * pixel_size > file.size;
+    }
+    while (pixels > 0 && at < file.size) {
+        size_t count = 1U + file.data[at] % REPEATS;
+        at += 1 + pixel_size * (file.data[at] & REPEATS ? 1 : count);
+        pixels -= (double)count;
+    }
+    return pixels > 0 || at > file.size;
+}
+
+static double count_pixels(Job *job, Claim claim) {
+    double pixels = claim.width > 0 ? (double)claim.width * (double)claim.height : 0;
+    if (pixels > ODORI_MAX_IMAGE_PIXELS) {
         odori_fail(job, ODORI_ERROR_LIMIT,
                    "the image is %lld by %lld pixels; the limit is %d million in all",
                    (long long)claim.width, (long long)claim.height,
                    ODORI_MAX_IMAGE_PIXELS / 1000000);
-    } else if (pixels * claim.least_bits / 8 > (double)file.size) {
+    }
+    return pixels;
+}
+
+double odori_claimed_pixels(Job *job, odori_bytes start) {
+    return count_pixels(job, read_claim(start));
+}
+
+ImageInfo odori_inspect_image(Job *job, odori_bytes file) {
+    Claim claim = read_claim(file);
+    double pixels = count_pixels(job, claim);
+    if (job->failed) {
+        return (ImageInfo){0};
+    }
+    if (pixels == 0) {
+        odori_fail(job, ODORI_ERROR_FORMAT,
+                   "it is no PNG, JPEG, BMP, TGA or DDS image, or its start is damaged");
+    } else if ((double)claim.data_at + pixels * claim.least_bits / 8 > (double)file.size ||
+               (claim.kind == IMAGE_TGA && is_tga_cut_short(file, pixels))) {
         odori_fail(job, ODORI_ERROR_FORMAT, "the image is cut short");
     } else {
         return (ImageInfo){claim.kind, (int32_t)claim.width, (int32_t)claim.height,

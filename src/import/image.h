@@ -24,6 +24,10 @@ typedef struct ImageInfo {
     bool may_have_alpha;
 } ImageInfo;
 
+// How many pixels a file's first bytes promise, or 0 if they do not tell. Fails the job only if
+// that is past the limit.
+double odori_claimed_pixels(Job *job, odori_bytes start);
+
 // Reads only the header. Fails the job if that is nonsense, or is past the limit, or promises
 // more pixels than the file can hold.
 ImageInfo odori_inspect_image(Job *job, odori_bytes file);

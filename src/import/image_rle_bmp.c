@@ -62,7 +62,7 @@ void odori_decode_rle_bmp(Job *job, odori_bytes file, ImageInfo info, uint8_t *r
             at += (value + 2 * per_byte - 1) / (2 * per_byte) * 2; // padded to whole words
         }
     }
-    if (canvas.y < canvas.height) {
+    if (canvas.y + (canvas.x >= canvas.width) < canvas.height) { // the end marks may be left out
         odori_fail(job, ODORI_ERROR_FORMAT, "the image is cut short");
     }
 }

@@ -1,9 +1,21 @@
 // Finds the file that a texture's path means: as written, then as Windows would read it, then by
 // its name alone. Wherever a path or a link leads, the file must lie inside the input or the
-// texture root, so a model cannot pull the user's other files into an output.
+// texture root, so a model cannot pull the user's other files into an output. A model file that
+// lies among those files is kept out of their subfolders.
 #include "import/package.h"
 
 #include <string.h>
+
+// Whether a folded path from the model's folder stays there, or enters a folder named for textures.
+static bool is_usual_place(const char *path) {
+    static const char *const starts[] = {"tex", "toon", "sph", "spa", "テクスチャ", "贴图"};
+    size_t length = strcspn(path, "/");
+    bool is_usual = path[length] == '\0';
+    for (int i = 0; i < COUNT_OF(starts); i++) {
+        is_usual |= strncmp(path, starts[i], strlen(starts[i])) == 0;
+    }
+    return is_usual;
+}
 
 static void index_entry(odori_package *package, Shelf *shelf, int32_t index) {
     const char *stored = shelf->tree.entries[index].path;
@@ -13,9 +25,23 @@ static void index_entry(odori_package *package, Shelf *shelf, int32_t index) {
             const char *path = odori_fold_path(shelf->tree.arena, spelled);
             const char *name = odori_file_name(path);
             odori_name_add(&shelf->by_path, path, strlen(path), index);
-            odori_name_add(&shelf->by_name, name, strlen(name), index);
+            if (shelf != &package->input || package->company == COMPANY_NONE ||
+                is_usual_place(path)) {
+                odori_name_add(&shelf->by_name, name, strlen(name), index);
+            }
         }
     }
+}
+
+// Windows' own archiver has written backslashes into zips. A byte that only looks like one, in a
+// two-byte character, makes the folder too long, and then no file is preferred.
+static size_t folder_length_of(const char *path) {
+    size_t length = strlen(path);
+    char separator = strchr(path, '/') ? '/' : '\\';
+    while (length > 0 && path[length - 1] != separator) {
+        length--;
+    }
+    return length;
 }
 
 // Files under the model's own folder go first, and so win over others of the same name.
@@ -25,7 +51,7 @@ static void index_shelf(odori_package *package, Shelf *shelf) {
     }
     odori_tree_list(&shelf->tree);
     shelf->by_path = shelf->by_name = (NameTable){.arena = shelf->tree.arena};
-    size_t folder_length = (size_t)(odori_file_name(package->model_entry) - package->model_entry);
+    size_t folder_length = folder_length_of(package->model_entry);
     for (int pass = 0; pass < 2; pass++) {
         for (int32_t i = 0; i < shelf->tree.count; i++) {
             bool is_near =
@@ -45,12 +71,17 @@ static bool take_file(const odori_package *package, const Tree *tree, const char
     if (!resolved) {
         return false;
     }
-    if (!odori_tree_holds(&package->input.tree, resolved) &&
-        !odori_tree_holds(&package->texture_root.tree, resolved)) {
+    const Tree *input = &package->input.tree;
+    const Tree *root = &package->texture_root.tree;
+    bool is_in_input =
+        odori_tree_holds(input, resolved) &&
+        (package->company != COMPANY_CERTAIN ||
+         is_usual_place(odori_fold_path(input->arena, resolved + strlen(input->folder))));
+    if (!is_in_input && !odori_tree_holds(root, resolved)) {
         location->is_outside = true;
         return false;
     }
-    *location = (Location){tree, .entry = {resolved, 0}};
+    *location = (Location){is_in_input ? input : root, .entry = {resolved, 0}};
     return true;
 }
 

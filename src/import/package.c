@@ -5,6 +5,7 @@
 
 #include <odori/limits.h>
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -169,6 +170,22 @@ static void load_chosen(Job *job, odori_package *package, const char *path, cons
     odori_arena_release(&scratch);
 }
 
+static Company company_in(const Tree *tree) {
+    char home[PATH_MAX];
+    const char *given = getenv("HOME");
+    if (given && realpath(given, home)) {
+        size_t length = strlen(home);
+        if (strcmp(tree->folder, home) == 0 || odori_tree_holds(tree, home)) {
+            return COMPANY_CERTAIN;
+        }
+        if (strncmp(tree->folder, home, length) == 0 &&
+            strrchr(tree->folder, '/') == tree->folder + length) {
+            return COMPANY_LIKELY;
+        }
+    }
+    return strcmp(tree->folder, "/tmp") == 0 ? COMPANY_LIKELY : COMPANY_NONE;
+}
+
 static void load_loose_file(Job *job, odori_package *package, const char *path) {
     Arena *arena = odori_object_arena(package);
     odori_error error;
@@ -182,6 +199,9 @@ static void load_loose_file(Job *job, odori_package *package, const char *path) 
     const char *folder = odori_arena_print(arena, "%.*s.", (int)(name - path), path);
     if (folder) {
         package->input.tree = odori_tree_of_folder(arena, folder);
+    }
+    if (package->input.tree.folder) {
+        package->company = company_in(&package->input.tree);
     }
 }
 

@@ -15,12 +15,20 @@ typedef struct Shelf {
     NameTable by_path, by_name;
 } Shelf;
 
+// How likely the folder of a loose model file is to hold the user's other things too.
+typedef enum Company {
+    COMPANY_NONE,
+    COMPANY_LIKELY, // a folder directly in the home folder, such as Downloads, or /tmp
+    COMPANY_CERTAIN // the home folder, or one above it
+} Company;
+
 // It grows as textures are looked for, so each call first gives its arena the call's job.
 struct odori_package {
     odori_model *model;
     const char *display_path;
     const char *model_entry; // its path in `input`
     Shelf input, texture_root;
+    Company company;
     Speller speller;
 };
 

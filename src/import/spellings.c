@@ -4,6 +4,9 @@
 
 #include <odori/package.h>
 
+#include <unicode/uchar.h>
+#include <unicode/unorm2.h>
+
 #include <string.h>
 
 enum { PAGE_UTF8, PAGE_CP932 };
@@ -80,30 +83,28 @@ const char *odori_spell_for_display(Speller *speller, const char *stored) {
     return "?";
 }
 
-static uint32_t fold_character(uint32_t c) {
-    bool is_capital = (c >= 'A' && c <= 'Z') || (c >= 0xC0 && c <= 0xDE) ||
-                      (c >= 0x391 && c <= 0x3A9) || (c >= 0x410 && c <= 0x42F) ||
-                      (c >= 0xFF21 && c <= 0xFF3A);
-    return c == '\\' ? '/' : is_capital ? c + 0x20 : c;
-}
-
+// macOS stores accents and voicing marks apart from their letters, so they are joined first.
 static size_t fold_characters(const char *path, char *out) {
+    UErrorCode status = U_ZERO_ERROR;
+    const UNormalizer2 *composer = is_ascii(path) ? NULL : unorm2_getNFCInstance(&status);
     size_t length = 0;
     for (const char *end = path + strlen(path); path < end;) {
-        uint32_t c = fold_character(odori_utf8_next(&path, end));
-        const char *after_mark = path;
-        uint32_t mark = path < end ? odori_utf8_next(&after_mark, end) : 0;
-        if (c >= 0x3041 && c <= 0x30FA && (mark == 0x3099 || mark == 0x309A)) {
-            c = c == 0x30A6 ? 0x30F4 : c + mark - 0x3098; // the voiced forms follow their kana
-            path = after_mark;
+        uint32_t first = odori_utf8_next(&path, end);
+        UChar32 c = first == BAD_CHARACTER ? '?' : first == '\\' ? '/' : (UChar32)first;
+        for (const char *next = path; composer && next < end; path = next) {
+            UChar32 joined = unorm2_composePair(composer, c, (UChar32)odori_utf8_next(&next, end));
+            if (joined < 0) {
+                break;
+            }
+            c = joined;
         }
-        length += odori_utf8_put(c == BAD_CHARACTER ? '?' : c, out + length);
+        length += odori_utf8_put((uint32_t)u_foldCase(c, U_FOLD_CASE_DEFAULT), out + length);
     }
     return length;
 }
 
 const char *odori_fold_path(Arena *arena, const char *path) {
-    char *text = NEW(arena, char, strlen(path) + 2);
+    char *text = NEW(arena, char, 2 * strlen(path) + 2); // a few letters grow in folding
     if (!text) {
         return "";
     }

@@ -7,7 +7,7 @@
 
 #include <odori/limits.h>
 
-enum { BATCH_BYTES = 96 << 20, BATCH_COUNT = 32 };
+enum { BATCH_BYTES = 96 << 20, BATCH_COUNT = 32, HEADER_BYTES = 4096 };
 
 // One texture's work. It has a job of its own, since its failure is mostly just a warning.
 typedef struct Task {
@@ -23,6 +23,8 @@ typedef struct Loader {
     Job *job;
     odori_package *package;
     odori_textures *textures;
+    Location *locations;             // for each texture; none for one that is not to be read
+    int32_t *originals;              // for each texture, the first that leads to the same file
     int32_t *first_user, *next_user; // for each texture, a list of the materials that it colours
     Task *tasks;
     int32_t task_count;
@@ -109,42 +111,32 @@ static void handle_missing(Loader *loader, int32_t texture, Location location) {
     }
 }
 
-static void add_task(Loader *loader, int32_t texture) {
-    const char *path = loader->package->model->textures[texture];
-    Location location = odori_locate_texture(loader->package, path);
-    if (!location.tree) {
-        handle_missing(loader, texture, location);
-        return;
+static void check_totals(Loader *loader, const Job *part, double bytes, double pixels) {
+    if (part->error.status == ODORI_ERROR_LIMIT) {
+        odori_fail(loader->job, ODORI_ERROR_LIMIT, "texture %s", part->error.message);
     }
-    Task *task = &loader->tasks[loader->task_count++];
-    task->texture = texture;
-    odori_job_begin(&task->job, &loader->job->host, path);
-    task->arena = odori_arena(&task->job);
-    task->file = odori_tree_read(location.tree, &location.entry, &task->arena);
-    task->info = task->file.data ? odori_inspect_image(&task->job, task->file) : (ImageInfo){0};
-    loader->batch_bytes += (double)task->file.size;
-    loader->total_bytes += (double)task->file.size;
-    loader->total_pixels += (double)task->info.width * task->info.height;
-    if (task->job.error.status == ODORI_ERROR_LIMIT) {
-        odori_fail(loader->job, ODORI_ERROR_LIMIT, "texture %s", task->job.error.message);
-    }
-    if (loader->total_bytes > ODORI_MAX_TEXTURE_BYTES ||
-        loader->total_pixels > ODORI_MAX_TEXTURE_PIXELS) {
+    if (bytes > ODORI_MAX_TEXTURE_BYTES || pixels > ODORI_MAX_TEXTURE_PIXELS) {
         odori_fail(loader->job, ODORI_ERROR_LIMIT,
                    "the textures come to over %d million pixels or %d MB, which are the limits",
                    ODORI_MAX_TEXTURE_PIXELS / 1000000, ODORI_MAX_TEXTURE_BYTES / 1000000);
     }
 }
 
-static void load(Loader *loader, Arena *scratch, bool base_only) {
-    const odori_model *model = loader->package->model;
-    Arena *arena = odori_object_arena(loader->textures);
-    loader->textures->count = model->texture_count;
-    loader->textures->items = NEW(arena, odori_texture, model->texture_count);
-    loader->textures->coverages = NEW(arena, odori_coverage, model->material_count);
-    loader->first_user = odori_arena_no_indices(scratch, model->texture_count);
-    loader->next_user = NEW(scratch, int32_t, model->material_count);
-    loader->tasks = NEW_UNSET(scratch, Task, BATCH_COUNT);
+static void add_task(Loader *loader, int32_t texture) {
+    const Location *location = &loader->locations[texture];
+    Task *task = &loader->tasks[loader->task_count++];
+    task->texture = texture;
+    odori_job_begin(&task->job, &loader->job->host, loader->package->model->textures[texture]);
+    task->arena = odori_arena(&task->job);
+    task->file = odori_tree_read(location->tree, &location->entry, &task->arena);
+    task->info = task->file.data ? odori_inspect_image(&task->job, task->file) : (ImageInfo){0};
+    loader->batch_bytes += (double)task->file.size;
+    loader->total_bytes += (double)task->file.size;
+    loader->total_pixels += (double)task->info.width * task->info.height;
+    check_totals(loader, &task->job, loader->total_bytes, loader->total_pixels);
+}
+
+static bool *mark_wanted(Arena *scratch, const odori_model *model, bool base_only) {
     bool *wanted = NEW(scratch, bool, model->texture_count);
     for (int32_t m = 0; wanted && m < model->material_count; m++) {
         const odori_material *material = &model->materials[m];
@@ -156,13 +148,64 @@ static void load(Loader *loader, Arena *scratch, bool base_only) {
                 wanted[used[i]] = model->textures[used[i]][0] != '\0';
             }
         }
-        if (material->texture != ODORI_NONE) {
-            loader->next_user[m] = loader->first_user[material->texture];
-            loader->first_user[material->texture] = m;
+    }
+    return wanted;
+}
+
+// Headers are looked at here, so that too many pixels are refused before any file is read whole.
+static void locate_all(Loader *loader, Arena *scratch, const bool *wanted) {
+    const odori_model *model = loader->package->model;
+    NameTable files = {.arena = scratch};
+    double pixels = 0;
+    for (int32_t i = 0; i < model->texture_count && !loader->job->failed; i++) {
+        loader->originals[i] = i;
+        if (!wanted[i]) {
+            continue;
+        }
+        Location location = odori_locate_texture(loader->package, model->textures[i]);
+        if (!location.tree) {
+            handle_missing(loader, i, location);
+            continue;
+        }
+        const char *file = location.entry.path;
+        loader->originals[i] = odori_name_add(&files, file, strlen(file), i);
+        if (loader->originals[i] == i) {
+            loader->locations[i] = location;
+            uint8_t start[HEADER_BYTES];
+            size_t size = odori_tree_peek(location.tree, &location.entry, start, sizeof start);
+            Job part;
+            odori_job_begin(&part, &loader->job->host, model->textures[i]);
+            pixels += odori_claimed_pixels(&part, (odori_bytes){start, size});
+            check_totals(loader, &part, 0, pixels);
         }
     }
-    for (int32_t i = 0; wanted && i < model->texture_count && !loader->job->failed; i++) {
-        if (wanted[i]) {
+}
+
+static void load(Loader *loader, Arena *scratch, bool base_only) {
+    const odori_model *model = loader->package->model;
+    Arena *arena = odori_object_arena(loader->textures);
+    loader->textures->count = model->texture_count;
+    loader->textures->items = NEW(arena, odori_texture, model->texture_count);
+    loader->textures->coverages = NEW(arena, odori_coverage, model->material_count);
+    loader->locations = NEW(scratch, Location, model->texture_count);
+    loader->originals = NEW(scratch, int32_t, model->texture_count);
+    loader->first_user = odori_arena_no_indices(scratch, model->texture_count);
+    loader->next_user = NEW(scratch, int32_t, model->material_count);
+    loader->tasks = NEW_UNSET(scratch, Task, BATCH_COUNT);
+    const bool *wanted = mark_wanted(scratch, model, base_only);
+    if (!wanted) {
+        return;
+    }
+    locate_all(loader, scratch, wanted);
+    for (int32_t m = 0; m < model->material_count && !loader->job->failed; m++) {
+        if (model->materials[m].texture != ODORI_NONE) {
+            int32_t texture = loader->originals[model->materials[m].texture];
+            loader->next_user[m] = loader->first_user[texture];
+            loader->first_user[texture] = m;
+        }
+    }
+    for (int32_t i = 0; i < model->texture_count && !loader->job->failed; i++) {
+        if (loader->locations[i].tree) {
             add_task(loader, i);
         }
         if (loader->task_count == BATCH_COUNT || loader->batch_bytes > BATCH_BYTES) {
@@ -171,6 +214,9 @@ static void load(Loader *loader, Arena *scratch, bool base_only) {
         }
     }
     run_batch(loader);
+    for (int32_t i = 0; i < model->texture_count && !loader->job->failed; i++) {
+        loader->textures->items[i] = loader->textures->items[loader->originals[i]];
+    }
 }
 
 odori_textures *odori_textures_load(odori_package *package, const odori_texture_options *given,
