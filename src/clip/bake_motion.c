@@ -13,13 +13,14 @@
 #include <odori/limits.h>
 
 #define UNCHANGED_WITHIN 2e-6f
+#define ON_AXIS_WITHIN 1e-3f // the sine of half an angle: about a tenth of a degree
 
 // Each round settles one more link in a chain of appends that run against the bones' order.
 enum { MOST_ROUNDS = 16 };
 
 typedef struct BakedBone {
     odori_bone_key *keys; // for every frame, or NULL for a bone that cannot change
-    bool appends, changed, simulated;
+    bool appends, changed, simulated, leaves_axis;
     Transform keyed, morphed, wanted; // on this frame: before morphs, after, and as it must be
 } BakedBone;
 
@@ -95,6 +96,12 @@ static void bake_frame(Baker *baker, int32_t frame) {
             {ODORI_LINEAR_CURVE_INIT, ODORI_LINEAR_CURVE_INIT, ODORI_LINEAR_CURVE_INIT,
              ODORI_LINEAR_CURVE_INIT},
             replay->physics_off[i]};
+        Vec3 axis = odori_fixed_axis(&replay->rig->model->bones[i]);
+        if (!vec3_is_zero(axis)) {
+            Quat kept = odori_key_motion(&bone->keys[frame], axis).rotation;
+            Quat lost = quat_mul(quat_inverse(kept), bone->keys[frame].rotation);
+            bone->leaves_axis |= vec3_length(quat_vector(lost)) > ON_AXIS_WITHIN;
+        }
     }
 }
 
@@ -148,6 +155,12 @@ static odori_tracks list_bone_tracks(const Baker *baker) {
         const BakedBone *bone = &baker->bones[i];
         const odori_track *old = baker->binding->bone_tracks[i];
         bool nameable = can_be_named(baker->scratch, &fields, model, i) || old;
+        if (bone->changed && bone->leaves_axis) {
+            odori_warn(baker->scratch->job, ODORI_WARNING_NOT_EXPORTED,
+                       "bone \"%.60s\" will not replay exactly: IK or physics turns it off its "
+                       "fixed axis, which keys cannot",
+                       model->bones[i].name);
+        }
         if (bone->changed && !nameable) {
             odori_warn(baker->scratch->job, ODORI_WARNING_NOT_EXPORTED,
                        "bone \"%.60s\" is not baked: in VMD's 15 bytes its name is the same as an "
