@@ -1,9 +1,7 @@
 // The humanoid map and its T-pose, on rigs built here and on real ones.
-#include "support.h"
+#include "builder.h"
 
 #include <odori/humanoid.h>
-
-enum { CAPACITY = 128 };
 
 #define SLOT(name) ODORI_HUMANOID_##name
 
@@ -17,13 +15,11 @@ static int32_t find(const odori_model *model, const char *name) {
 }
 
 static odori_bone *bone_named(const odori_model *model, const char *name) {
-    REQUIRE(find(model, name) != ODORI_NONE, "there is no bone %s", name);
-    return &model->bones[find(model, name)];
+    return &model->bones[find_bone(model, name)];
 }
 
 static void add(odori_model *model, const char *name, const char *parent, odori_vec3 position) {
-    odori_bone bone = {.name = name, .parent = find(model, parent), .position = position};
-    model->bones[model->bone_count++] = bone;
+    add_bone(model, name, find(model, parent), position);
 }
 
 // A parent that has no side is looked up as it is.
@@ -37,14 +33,11 @@ static void add_pair(odori_model *model, const char *name, const char *parent, o
 }
 
 static void add_skin(odori_model *model, const char *name) {
-    model->vertices[model->vertex_count++] =
-        (odori_vertex){.bones = {(int16_t)find(model, name), -1, -1, -1}, .weights = {1}};
+    add_vertex(model, NO_MOVE, (odori_vec2){0}, find_bone(model, name));
 }
 
 static odori_model *classic_rig(void) {
-    odori_model *model = LASTING(odori_model, 1);
-    model->bones = LASTING(odori_bone, CAPACITY);
-    model->vertices = LASTING(odori_vertex, CAPACITY);
+    odori_model *model = new_model();
     add(model, "全ての親", "", (odori_vec3){0, 0, 0});
     add(model, "センター", "全ての親", (odori_vec3){0, 8, 0});
     add(model, "上半身", "センター", (odori_vec3){0, 12, 0});
@@ -316,30 +309,15 @@ TEST(the_map_can_be_replaced) {
     assert_contains(error.message, "mine.tsv: line 2: \"Head\" is not a humanoid bone");
 }
 
-typedef struct Ledger {
-    int allowed, held;
-} Ledger;
-
-static void *lend(void *user, size_t size) {
-    Ledger *ledger = user;
-    ledger->held += ledger->allowed > 0;
-    return ledger->allowed-- > 0 ? malloc(size) : NULL;
-}
-
-static void take_back(void *user, void *memory) {
-    ((Ledger *)user)->held--;
-    free(memory);
-}
-
 TEST(running_out_of_memory_is_a_clean_error) {
     const odori_model *model = classic_rig();
     odori_error error = {.status = ODORI_ERROR_MEMORY};
-    for (int allowed = 0; error.status == ODORI_ERROR_MEMORY; allowed++) {
-        Ledger ledger = {allowed, 0};
-        odori_host host = {.user = &ledger, .allocate = lend, .release = take_back};
-        odori_humanoid_free(
-            odori_humanoid_create(model, &(odori_humanoid_options){.host = &host}, &error));
-        assert_int_equal(ledger.held, 0);
+    for (int failing = 1; error.status == ODORI_ERROR_MEMORY; failing++) {
+        Allocations allocations;
+        watch_allocations(&allocations, failing);
+        odori_humanoid_free(odori_humanoid_create(
+            model, &(odori_humanoid_options){.host = &allocations.host}, &error));
+        assert_int_equal(allocations.live, 0);
     }
     assert_int_equal(error.status, ODORI_OK);
     assert_null(odori_humanoid_create(NULL, NULL, NULL));

@@ -231,26 +231,19 @@ TEST(a_bad_table_is_refused_with_its_line) {
 }
 
 // cmocka fails a test that leaves one of its blocks allocated.
-static void *allocate_until_spent(void *budget, size_t size) {
-    return (*(int *)budget)-- > 0 ? test_malloc(size) : NULL;
-}
-
-static void release(void *budget, void *memory) {
-    (void)budget;
-    test_free(memory);
-}
-
 TEST(any_allocation_may_fail) {
     const odori_model *model = model_with((const char *[]){"髪", "髪", "", "髪桜"}, 4);
     odori_names_options options = with_glossary("髪\thair\n");
     odori_names *names = NULL;
-    for (int allowed = 0; !names; allowed++) {
+    for (int failing = 1; !names; failing++) {
         odori_error error;
-        options.host =
-            &(odori_host){&(int){allowed}, allocate_until_spent, release, NULL, NULL, NULL, false};
+        Allocations allocations;
+        watch_allocations(&allocations, failing);
+        options.host = &allocations.host;
         names = odori_names_create(model, &options, &error);
         assert_int_equal(error.status, names ? ODORI_OK : ODORI_ERROR_MEMORY);
         odori_names_free(names);
+        assert_int_equal(allocations.live, 0);
     }
     assert_null(odori_names_create(NULL, NULL, NULL));
 }
