@@ -133,7 +133,7 @@ TEST(sample_prints_each_table_in_each_space) {
 
 TEST(names_stay_text) {
     odori_model *model = TEXTURED("\033[2J.png");
-    model->name = "a\t\"b\"\033[31m\xE2\x80\xAE";
+    model->name = "a\t\"b\"\033[31m\u202E\u202C";
     for (const char **name = (const char *[]){"a\tb\nc\\", "=1+1", "@SUM(A1)", "+左目", NULL};
          *name; name++) {
         add_bone(model, *name, 0, NO_MOVE);
@@ -144,7 +144,7 @@ TEST(names_stay_text) {
     assert_contains(table, "\n0\t\\=1+1\t0");
     assert_contains(table, "\n0\t\\@SUM(A1)\t0");
     assert_contains(table, "\n0\t+左目\t0");
-    assert_contains(DONE("info", path), "a\\t\"b\"\\u001B[31m\\u202E\n");
+    assert_contains(DONE("info", path), "a\\t\"b\"\\u001B[31m\\u202E\\u202C\n");
     assert_string_equal(string_at(parsed(DONE("info", path, "--json")), "name"), model->name);
     assert_contains(DONE("check", path), "\\u001B[2J.png");
     assert_contains(ODORI("convert", path, "-o", new_path("a.glb")).err, "\\u001B[2J.png");
@@ -222,6 +222,15 @@ TEST(a_missing_texture_leaves_the_whole_mesh) {
     const json_t *accessor = json_array_get(json_object_get(gltf, "accessors"), (size_t)indices);
     assert_int_equal(json_integer_value(json_object_get(accessor, "count")), 3);
     assert_null(json_object_get(gltf, "images"));
+}
+
+TEST(a_file_that_two_entries_name_is_embedded_once) {
+    const char *output = new_path("a.gltf");
+    DONE("convert",
+         ZIP_OF({"a.pmx", pmx_bytes(TEXTURED("t.bmp", "old\\T.BMP"))}, {"t.bmp", bmp_of_width(2)}),
+         "-o", output);
+    const json_t *gltf = parsed((char *)read_whole_file(output).data);
+    assert_int_equal(json_array_size(json_object_get(gltf, "images")), 1);
 }
 
 TEST(a_chinese_motion_binds_with_its_encoding) {
@@ -411,6 +420,7 @@ int main(void) {
         cmocka_unit_test(bench_reports_every_figure),
         cmocka_unit_test(check_says_what_is_wrong_and_what_to_do),
         cmocka_unit_test(a_missing_texture_leaves_the_whole_mesh),
+        cmocka_unit_test(a_file_that_two_entries_name_is_embedded_once),
         cmocka_unit_test(a_chinese_motion_binds_with_its_encoding),
         cmocka_unit_test(a_physics_switch_survives_unless_threejs_needs_its_place),
         cmocka_unit_test(motions_merge_and_a_frame_becomes_a_pose),

@@ -240,7 +240,12 @@ odori_motion *odori_motion_bake(const odori_binding *binding, const odori_player
     odori_player_options options = OPTIONS_OR_DEFAULT(odori_player_options, given);
     Job job;
     odori_job_begin(&job, options.host, NULL);
-    odori_check_length(&job, binding->motion, binding->motion->last_frame);
+    if (binding->motion->last_frame > ODORI_MAX_CLIP_FRAMES) { // a part cannot be chosen here
+        odori_fail(&job, ODORI_ERROR_LIMIT,
+                   "the motion runs to frame %u, and the limit for baking is %d (two hours); if "
+                   "its last key is a stray, delete that key",
+                   binding->motion->last_frame, ODORI_MAX_CLIP_FRAMES);
+    }
     odori_player *player = odori_player_in_job(&job, binding, options);
     Arena scratch = odori_arena(&job);
     odori_motion *motion = player ? bake(&scratch, binding, player) : NULL;

@@ -38,6 +38,6 @@ typedef struct Location {
     bool is_outside; // then: whether its path leads where odori may not look
 } Location;
 
-Location odori_locate_texture(odori_package *package, const char *path);
+Location odori_locate_texture(odori_package *package, const char *written);
 
 #endif
