@@ -1,6 +1,7 @@
 // The odori command: a thin front over the public headers.
 #include "console.h"
 #include "options.h"
+#include "view_controls.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -29,6 +30,15 @@ static const Command commands[] = {
      "Lists repairs, missing textures, tracks that the model lacks, and what the target format\n"
      "cannot hold. The exit status is 1 only if the files cannot be used.",
      check_command},
+    {"render", RENDER, "INPUT... -o OUT", "Draw a picture or a video, as MMD would.",
+     "Needs no display and no graphics card. Without a camera motion, the camera follows the "
+     "model.\n\n"
+     "  .png        one frame\n"
+     "  .mp4 .webm  a video, through ffmpeg\n\n"
+     "Example: odori render model.pmx dance.vmd --audio song.wav -o dance.mp4",
+     render_command},
+    {"view", VIEW, "[INPUT]...", "Play a model and motions in a window.",
+     "Drop a model or motions on the window to load them.\n\n" VIEW_CONTROLS, view_command},
     {"bench", BENCH, "MODEL MOTION", "Time loading, posing, physics and skinning.",
      "One thread; each figure is the best of several runs.", bench_command},
 };

@@ -24,18 +24,29 @@ typedef struct Option {
 } Option;
 
 #define AT(member) offsetof(Options, member)
-#define PLAYING (CONVERT | SAMPLE)
-#define ALL (CONVERT | SAMPLE | INFO | CHECK | BENCH)
+#define EXPORTING (CONVERT | SAMPLE)
+#define DRAWING (RENDER | VIEW)
+#define PLAYING (EXPORTING | DRAWING)
+#define ALL (PLAYING | INFO | CHECK | BENCH)
 
 // clang-format off
 static const Option all_options[] = {
-    {"output", 'o', CONVERT, TEXT, AT(output), "OUT", "the file to write; its extension chooses the format", 0, 0},
+    {"output", 'o', CONVERT | RENDER, TEXT, AT(output), "OUT", "the file to write; its extension chooses the format", 0, 0},
     {"what", 0, SAMPLE, CHOICE, AT(what), "bones|morphs|camera|vertices", "the table to print (default: bones)", 0, 0},
     {"frames", 0, SAMPLE, TEXT, AT(frames), "LIST", "frames and ranges, such as 0,7.5,10-20 (default: all)", 0, 0},
-    {"frames", 0, CONVERT, TEXT, AT(frames), "FIRST-LAST", "use only this part of the motion", 0, 0},
+    {"frames", 0, CONVERT | RENDER, TEXT, AT(frames), "FIRST-LAST", "use only this part of the motion", 0, 0},
     {"frame", 0, CONVERT, NUMBER, AT(frame), "N", "the frame that a .vpd gets (default: 0)", 0, UINT32_MAX},
-    {"fps", 0, PLAYING, NUMBER, AT(fps), "N", "resample at this rate; the speed stays the same (default: 30)", 1, ODORI_MAX_RATE},
-    {"space", 0, PLAYING, CHOICE, AT(space), "mmd|unity|gltf", "axes and units of sampled values and .json clips (default: mmd)", 0, 0},
+    {"frame", 0, RENDER, NUMBER, AT(frame), "N", "the frame that a .png shows (default: 0)", 0, UINT32_MAX},
+    {"frame", 0, VIEW, NUMBER, AT(frame), "N", "start paused on this frame", 0, ODORI_MAX_CLIP_FRAMES},
+    {"fps", 0, EXPORTING | RENDER, NUMBER, AT(fps), "N", "resample at this rate; the speed stays the same (default: 30)", 1, ODORI_MAX_RATE},
+    {"size", 0, DRAWING, TEXT, AT(size), "WxH", "in pixels (default: 1280x720)", 0, 0},
+    {"background", 0, RENDER, TEXT, AT(background), "RRGGBB|clear", "a colour in hex, or clear for .png and .webm (default: ffffff)", 0, 0},
+    {"background", 0, VIEW, TEXT, AT(background), "RRGGBB", "a colour in hex (default: ffffff)", 0, 0},
+    {"audio", 0, RENDER, TEXT, AT(audio), "FILE", "a video's sound, which starts on frame 0 of the motion", 0, 0},
+    {"self-shadow", 0, DRAWING, CHOICE, AT(self_shadow), "off|on", "overrides the motion's keys (default: as they say, else on)", 0, 0},
+    {"ground-shadow", 0, DRAWING, CHOICE, AT(ground_shadow), "opaque|translucent|off", "(default: opaque; translucent with --background)", 0, 0},
+    {"skinning", 0, DRAWING, CHOICE, AT(skinning), "gpu|cpu", "(default: gpu, or cpu where there are no compute shaders)", 0, 0},
+    {"space", 0, EXPORTING, CHOICE, AT(space), "mmd|unity|gltf", "axes and units of sampled values and .json clips (default: mmd)", 0, 0},
     {"no-physics", 0, PLAYING, FLAG, AT(no_physics), NULL, "leave hair and cloth to their keys", 0, 0},
     {"no-ik", 0, PLAYING, FLAG, AT(no_ik), NULL, "switch every IK chain off, as for motion capture", 0, 0},
     {"warm-up", 0, PLAYING, NUMBER, AT(warm_up), "SECONDS", "let the physics settle this long first (default: 5)", 0, ODORI_MAX_WARM_UP_SECONDS},
@@ -53,12 +64,13 @@ static const Option all_options[] = {
     {"author", 0, CONVERT, TEXT, AT(author), "NAME", "for .vrm: who made the model", 0, 0},
     {"allow", 0, CONVERT, TEXT, AT(allow), "LIST", "for .vrm: what its licence permits, such as everyone,redistribution (default: nothing)", 0, 0},
     {"license-url", 0, CONVERT, TEXT, AT(license_url), "URL", "for .vrm: where the model's own terms are", 0, 0},
-    {"names", 0, PLAYING | INFO, CHOICE, AT(names), "ascii|original", "names in exported files (default: ascii; sample: original)", 0, 0},
-    {"glossary", 0, PLAYING | INFO, TEXT, AT(glossary), "FILE", "translate names with this table instead of the built-in one", 0, 0},
+    {"expression-map", 0, CONVERT, TEXT, AT(expression_map), "FILE", "for .vrm and .vrma: find expressions with this table instead of the built-in one", 0, 0},
+    {"names", 0, EXPORTING | INFO, CHOICE, AT(names), "ascii|original", "names in exported files (default: ascii; sample: original)", 0, 0},
+    {"glossary", 0, EXPORTING | INFO, TEXT, AT(glossary), "FILE", "translate names with this table instead of the built-in one", 0, 0},
     {"humanoid-map", 0, CONVERT | INFO | CHECK, TEXT, AT(humanoid_map), "FILE", "find humanoid bones with this table instead of the built-in one", 0, 0},
     {"target", 0, CHECK, CHOICE, AT(target), "glb|mmd", "the format to check against (default: glb)", 0, 0},
     {"model", 0, ALL, TEXT, AT(model), "NAME", "which model to use from a folder or zip that has several", 0, 0},
-    {"texture-root", 0, CONVERT | CHECK, TEXT, AT(texture_root), "FOLDER", "also allow textures from this folder", 0, 0},
+    {"texture-root", 0, CONVERT | CHECK | DRAWING, TEXT, AT(texture_root), "FOLDER", "also allow textures from this folder", 0, 0},
     {"encoding", 0, ALL, TEXT, AT(encoding), "NAME", "the motions' code page, such as gbk (default: cp932)", 0, 0},
     {"json", 0, INFO | CHECK | BENCH, FLAG, AT(json), NULL, "print JSON", 0, 0},
     {"strict", 0, ALL, FLAG, AT(strict), NULL, "refuse a file that needs a repair", 0, 0},
@@ -152,7 +164,7 @@ static int parse(const Command *command, poptContext context, Options *options, 
     while (options->inputs && options->inputs[options->input_count]) {
         options->input_count++;
     }
-    if (status == EXIT_DONE && options->input_count == 0) {
+    if (status == EXIT_DONE && options->input_count == 0 && command->bit != VIEW) {
         return usage_error(options, "%s needs %s", command->name, command->arguments);
     }
     if (status == EXIT_DONE && options->cold_start && !isnan(options->warm_up)) {

@@ -7,7 +7,7 @@
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
 // One bit for each command, to say which take an option.
-enum { CONVERT = 1, SAMPLE = 2, INFO = 4, CHECK = 8, BENCH = 16 };
+enum { CONVERT = 1, SAMPLE = 2, INFO = 4, CHECK = 8, BENCH = 16, RENDER = 32, VIEW = 64 };
 
 typedef enum Table { TABLE_BONES, TABLE_MORPHS, TABLE_CAMERA, TABLE_VERTICES } Table;
 
@@ -17,9 +17,10 @@ typedef struct Options {
     int input_count;
 
     const char *output, *frames, *model, *texture_root, *encoding, *glossary, *humanoid_map;
-    const char *author, *allow, *license_url;
+    const char *author, *allow, *license_url, *expression_map;
+    const char *size, *background, *audio;
     // Each is the place of the chosen word in the option's list, or -1 if it was not given.
-    int space, what, names, materials, compat, target;
+    int space, what, names, materials, compat, target, skinning, self_shadow, ground_shadow;
     // Each is NaN if it was not given.
     double fps, frame, warm_up, step_rate, reduce, threads, alpha_threshold, depth_threshold;
     bool no_physics, no_ik, cold_start, strict, json, bake, no_bake, separate, loop, quiet;
@@ -50,6 +51,8 @@ int convert_command(const Options *options);
 int sample_command(const Options *options);
 int info_command(const Options *options);
 int check_command(const Options *options);
+int render_command(const Options *options);
+int view_command(const Options *options);
 int bench_command(const Options *options);
 
 #endif

@@ -1,0 +1,31 @@
+// The files that odori view has open, and how dropped ones replace them.
+#ifndef ODORI_CLI_VIEW_SCENE_H
+#define ODORI_CLI_VIEW_SCENE_H
+
+#include "render_show.h"
+
+// Owns its strings. Zeroed, it is empty.
+typedef struct Paths {
+    char **items;
+    int count;
+} Paths;
+
+typedef struct Scene {
+    Paths paths;
+    Options options; // with `paths` for inputs
+    Inputs inputs;
+    Performance performance;
+    Show show; // has no figure until there is a model
+} Scene;
+
+// A path for which there is no memory is left out.
+void add_path(Paths *paths, const char *path);
+void free_paths(Paths *paths);
+
+// Loads `added`, with those files of `old` that they do not replace: a model replaces the model,
+// and a motion those of its kind. `old` may be NULL. Gives NULL after a failure.
+Scene *load_scene(const Options *options, const odori_host *host, const Scene *old,
+                  bool keeps_motions, const Paths *added, odori_error *error);
+void free_scene(Scene *scene);
+
+#endif
