@@ -152,12 +152,13 @@ size_t odori_cp932_to_utf8(const uint8_t *bytes, size_t size, char *out, bool *e
     return written;
 }
 
+bool odori_is_single_byte(uint32_t character) {
+    return character < 0x80 || character - HALF_WIDTH_KANA <= 0xDF - 0xA1;
+}
+
 static uint32_t cp932_code(uint32_t character, bool *exact) {
-    if (character < 0x80) {
-        return character;
-    }
-    if (character - HALF_WIDTH_KANA <= 0xDF - 0xA1) {
-        return character - HALF_WIDTH_KANA + 0xA1;
+    if (odori_is_single_byte(character)) {
+        return character < 0x80 ? character : character - HALF_WIDTH_KANA + 0xA1;
     }
     size_t low = 0;
     size_t high = sizeof cp932_codes / sizeof cp932_codes[0];

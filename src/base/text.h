@@ -23,6 +23,9 @@ bool odori_utf8_clean(char *text);
 // Compares up to `length` bytes, with ASCII capitals in `text` taken as lower case.
 bool odori_same_ignoring_case(const char *text, const char *lower_case, size_t length);
 
+// ASCII or half-width kana. In the code pages that MMD runs under, the rest take two bytes.
+bool odori_is_single_byte(uint32_t character);
+
 // The converters return the bytes written and add no terminator. Each clears `*exact`, which may
 // be NULL, if it had to replace a character.
 

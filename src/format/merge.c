@@ -1,5 +1,6 @@
 // Several motions as one: for each track, the last motion that has it wins.
 #include "base/name_table.h"
+#include "format/vmd_layout.h"
 
 #include <odori/motion.h>
 
@@ -19,9 +20,17 @@ static void *copy_keys(odori_motion *merged, const void *keys, int32_t count, si
     return odori_arena_copy(odori_object_arena(merged), keys, (size_t)count, size);
 }
 
+// Where decoding lost something, only the stored bytes tell two tracks apart.
+static const char *identity_of(const odori_track *track, size_t field_size) {
+    bool is_lossy =
+        strstr(track->name, "\uFFFD") || odori_ends_in_half_character(track, field_size);
+    return is_lossy && track->stored_name ? track->stored_name : track->name;
+}
+
 // `list_at` is the offset of one of odori_motion's track lists.
 static odori_tracks merge_tracks(odori_motion *merged, const odori_motion *const *motions,
-                                 int32_t motion_count, size_t list_at, size_t key_size) {
+                                 int32_t motion_count, size_t list_at, size_t key_size,
+                                 size_t field_size) {
     Arena *arena = odori_object_arena(merged);
     Arena scratch = odori_arena(arena->job);
     NameTable names = {.arena = &scratch};
@@ -29,13 +38,9 @@ static odori_tracks merge_tracks(odori_motion *merged, const odori_motion *const
     int32_t capacity = 0;
     for (int32_t m = 0; m < motion_count; m++) {
         const odori_tracks *list = (const odori_tracks *)((const char *)motions[m] + list_at);
-        NameTable in_this_motion = {.arena = &scratch};
         for (int32_t i = 0; i < list->count && !arena->job->failed; i++) {
-            // Two fields of one file can decode to the same text, and must both stay.
-            const char *name = list->items[i].name;
-            bool is_first = odori_name_add(&in_this_motion, name, strlen(name), i) == i;
-            int32_t slot =
-                is_first ? odori_name_add(&names, name, strlen(name), result.count) : result.count;
+            const char *name = identity_of(&list->items[i], field_size);
+            int32_t slot = odori_name_add(&names, name, strlen(name), result.count);
             result.items =
                 odori_arena_grow(arena, result.items, result.count, &capacity, sizeof(odori_track));
             if (result.items) {
@@ -55,9 +60,9 @@ static odori_tracks merge_tracks(odori_motion *merged, const odori_motion *const
     return result;
 }
 
-#define MERGE_TRACKS(list, key_type)                                                               \
-    merged->list =                                                                                 \
-        merge_tracks(merged, motions, count, offsetof(odori_motion, list), sizeof(key_type))
+#define MERGE_TRACKS(list, key_type, field_size)                                                   \
+    merged->list = merge_tracks(merged, motions, count, offsetof(odori_motion, list),              \
+                                sizeof(key_type), field_size)
 
 #define TAKE_IF_FIRST(keys, key_count)                                                             \
     if (merged->key_count == 0) {                                                                  \
@@ -66,9 +71,9 @@ static odori_tracks merge_tracks(odori_motion *merged, const odori_motion *const
     }
 
 static void merge(odori_motion *merged, const odori_motion *const *motions, int32_t count) {
-    MERGE_TRACKS(bones, odori_bone_key);
-    MERGE_TRACKS(morphs, odori_morph_key);
-    MERGE_TRACKS(iks, odori_switch_key);
+    MERGE_TRACKS(bones, odori_bone_key, VMD_NAME_SIZE);
+    MERGE_TRACKS(morphs, odori_morph_key, VMD_NAME_SIZE);
+    MERGE_TRACKS(iks, odori_switch_key, VMD_IK_NAME_SIZE);
     // MMD tells a model's motion from a camera's by the name, so a model's name is preferred.
     const odori_motion *namer = NULL;
     for (int32_t i = count - 1; i >= 0; i--) {

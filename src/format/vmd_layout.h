@@ -2,6 +2,8 @@
 #ifndef ODORI_FORMAT_VMD_LAYOUT_H
 #define ODORI_FORMAT_VMD_LAYOUT_H
 
+#include <odori/motion.h>
+
 enum {
     VMD_SIGNATURE_SIZE = 30,
     VMD_MODEL_NAME_SIZE = 20,
@@ -17,5 +19,13 @@ enum {
 };
 
 #define VMD_PHYSICS_OFF "\x63\x0F"
+
+// The length of the longest start of a UTF-8 name that takes at most `room` bytes in a double-byte
+// code page, such as CP932 or GBK.
+size_t odori_length_that_fits(const char *name, size_t room);
+
+// Whether the track's field was cut inside a character. It then stands for a longer name than it
+// decodes to.
+bool odori_ends_in_half_character(const odori_track *track, size_t field_size);
 
 #endif

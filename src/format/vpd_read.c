@@ -28,10 +28,16 @@ static const char *decode(const Reader *given) {
     Reader reader = *given;
     reader.arena = reader.scratch;
     const uint8_t *data = reader.data;
-    if (data[0] == 0xFF && data[1] == 0xFE) {
-        char *text = NEW(reader.scratch, char, reader.size / 2 * 3 + 4);
-        if (text) {
-            odori_utf16_to_utf8(data, reader.size, text, NULL);
+    bool is_big_endian = data[0] == 0xFE && data[1] == 0xFF;
+    if (is_big_endian || (data[0] == 0xFF && data[1] == 0xFE)) {
+        size_t size = reader.size & ~(size_t)1;
+        uint8_t *units = NEW_UNSET(reader.scratch, uint8_t, size);
+        char *text = NEW(reader.scratch, char, size / 2 * 3 + 1);
+        if (units && text) {
+            for (size_t i = 0; i < size; i++) {
+                units[i] = data[i ^ is_big_endian];
+            }
+            odori_utf16_to_utf8(units, size, text, NULL);
         }
         return text;
     }
@@ -207,7 +213,7 @@ static void read_morph(Parser *parser) {
 }
 
 static void read_header(Parser *parser, odori_motion *motion) {
-    expect(parser, signature, "a first line in CP932, UTF-8 or UTF-16LE");
+    expect(parser, signature, "a first line in CP932, UTF-8 or UTF-16 with a byte-order mark");
     skip_space(parser);
     char *name = (char *)read_name(parser, ";\r\n");
     size_t length = name ? strlen(name) : 0;

@@ -23,54 +23,45 @@ static const char *target_name(const odori_model *model, odori_track_kind kind, 
 typedef struct Targets {
     size_t field_size;
     NameTable whole;
-    NameTable stored;   // as MMD would put them in a VMD
-    NameTable prefixes; // every start that could fill a field in another code page
+    NameTable fields; // the CP932 bytes that MMD would put in a VMD
+    NameTable starts; // of names too long for a field: the characters that fit, in any code page
 } Targets;
 
-static void list_cut_names(Arena *scratch, Targets *targets, const char *name, int32_t index) {
+static void add_target(Arena *scratch, Targets *targets, const char *name, int32_t index) {
+    odori_name_add(&targets->whole, name, strlen(name), index);
     char *field = NEW(scratch, char, targets->field_size);
     if (field) {
         size_t length = odori_utf8_to_cp932(name, field, targets->field_size, NULL);
-        odori_name_add(&targets->stored, field, length, index);
+        odori_name_add(&targets->fields, field, length, index);
     }
-    // In double-byte code pages a character takes one byte if it is ASCII, and two otherwise.
-    const char *end = name + strlen(name);
-    size_t width = 0;
-    for (const char *at = name; at < end && width < targets->field_size;) {
-        width += odori_utf8_next(&at, end) < 0x80 ? 1 : 2;
-        if (width + 1 >= targets->field_size && width <= targets->field_size) {
-            odori_name_add(&targets->prefixes, name, (size_t)(at - name), index);
-        }
+    size_t fitting = odori_length_that_fits(name, targets->field_size);
+    if (name[fitting]) {
+        odori_name_add(&targets->starts, name, fitting, index);
     }
+}
+
+static int32_t find_by_whole_name(const Targets *targets, const odori_track *track) {
+    return odori_ends_in_half_character(track, targets->field_size)
+               ? ODORI_NONE
+               : odori_name_find(&targets->whole, track->name, strlen(track->name));
 }
 
 static int32_t find_by_field(const Targets *targets, const odori_track *track) {
     char field[VMD_IK_NAME_SIZE];
-    if (!track->stored_name) { // a whole name, in which MMD may still have written '?'
-        size_t length = odori_utf8_to_cp932(track->name, field, targets->field_size, NULL);
-        bool comparable = length < targets->field_size && strchr(track->name, '?');
-        return comparable ? odori_name_find(&targets->stored, field, length) : ODORI_NONE;
+    bool exact = true;
+    size_t length = odori_utf8_to_cp932(track->name, field, targets->field_size, &exact);
+    const char *stored = track->stored_name;
+    if (!stored) { // a whole name, in which MMD may still have written '?'
+        return exact && length < targets->field_size
+                   ? odori_name_find(&targets->fields, field, length)
+                   : ODORI_NONE;
     }
-    size_t length = strlen(track->stored_name);
-    int32_t index = odori_name_find(&targets->stored, track->stored_name, length);
-    if (index != ODORI_NONE || length < targets->field_size) {
-        return index;
+    if (strncmp(stored, field, length) == 0) { // CP932, where even half a character is compared
+        return odori_name_find(&targets->fields, stored, strlen(stored));
     }
-    size_t decoded = odori_utf8_to_cp932(track->name, field, sizeof field, NULL);
-    bool is_cp932 = decoded <= length && memcmp(field, track->stored_name, decoded) == 0 &&
-                    decoded != strlen(track->name);
-    return is_cp932 ? ODORI_NONE
-                    : odori_name_find(&targets->prefixes, track->name, strlen(track->name));
-}
-
-// A full field that ends in half a character stands for a longer name than it decodes to.
-static bool ends_in_half_character(const odori_track *track, size_t field_size) {
-    if (!track->stored_name || strlen(track->stored_name) < field_size) {
-        return false;
-    }
-    char field[VMD_IK_NAME_SIZE];
-    size_t decoded = odori_utf8_to_cp932(track->name, field, sizeof field, NULL);
-    return decoded + 1 == field_size && memcmp(field, track->stored_name, decoded) == 0;
+    return strlen(stored) == targets->field_size
+               ? odori_name_find(&targets->starts, track->name, strlen(track->name))
+               : ODORI_NONE;
 }
 
 static bool moves_anything(odori_track_kind kind, const odori_track *track) {
@@ -100,20 +91,17 @@ static const odori_track **match(odori_binding *binding, odori_track_kind kind,
     for (int32_t i = 0; i < count && tracks->count > 0; i++) {
         const char *name = target_name(model, kind, i);
         if (name) {
-            odori_name_add(&targets.whole, name, strlen(name), i);
-            list_cut_names(&scratch, &targets, name, i);
+            add_target(&scratch, &targets, name, i);
         }
     }
     // Whole names go first, so that a cut one never takes their place.
     for (int pass = 0; pass < 2 && !arena->job->failed; pass++) {
         for (int32_t i = 0; i < tracks->count; i++) {
             const odori_track *track = &tracks->items[i];
-            if (placed[i] || (pass == 0 && ends_in_half_character(track, targets.field_size))) {
+            if (placed[i]) {
                 continue;
             }
-            int32_t index = pass == 0
-                                ? odori_name_find(&targets.whole, track->name, strlen(track->name))
-                                : find_by_field(&targets, track);
+            int32_t index = (pass == 0 ? find_by_whole_name : find_by_field)(&targets, track);
             if (index != ODORI_NONE && !bound[index]) {
                 bound[index] = track;
                 placed[i] = true;
