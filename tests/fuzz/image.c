@@ -7,9 +7,6 @@
 enum { MOST_PIXELS = 1 << 16 }; // more would only be slower
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (size > 0 && data[0] == 0xFF) { // a JPEG, of which even the header is a library's to read
-        return 0;
-    }
     Job job;
     odori_job_begin(&job, NULL, NULL);
     ImageInfo info = odori_inspect_image(&job, (odori_bytes){data, size});

@@ -61,6 +61,7 @@ int main(int count, char **arguments) {
     save(root, "image", laid("u8 0 0 2 0 0 0 0 0 u16 0 0 2 2 u8 32 8")); // TGA
     save(root, "image",
          laid("u8 0x89 s3 'PNG' u8 13 10 26 10 0 0 0 13 s4 'IHDR' u8 0 0 0 2 0 0 0 2"));
+    save(root, "image", laid("u8 0xFF 0xD8 0xFF 0xC0 0 11 8 0 2 0 2 1 1 0x11 0")); // JPEG
     save(root, "tables",
          encode_as("UTF-8", "# words\n左\tleft\n足\tleg\tbone\r\n\"髪\"\thair\tbody whole\n"));
     save(root, "tables",

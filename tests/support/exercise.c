@@ -136,12 +136,12 @@ static void skin(Exercise *exercise, const odori_model *model, const odori_playe
     odori_skin_free(skinner);
 }
 
-// Turns physics off in `options` if the model has a kind that the player refuses.
+// Turns physics off in `options` if the player fails, as it does for some kinds of joint.
 static void play(Exercise *exercise, const odori_model *model, const odori_binding *binding,
                  odori_player_options *options) {
     odori_player *player = odori_player_create(model, binding, options, &exercise->error);
+    options->no_physics = !player;
     if (!player && exercise->error.status == ODORI_ERROR_UNSUPPORTED) {
-        options->no_physics = true;
         player = odori_player_create(model, binding, options, &exercise->error);
     }
     if (!note_call(exercise, player)) {
@@ -162,12 +162,11 @@ static void export_clips(Exercise *exercise, const odori_model *model,
                          const odori_animation *animations, int32_t count) {
     const odori_host *host = exercise->host;
     odori_error *error = &exercise->error;
-    odori_assets_options importing = {host, ODORI_SPACE_GLTF,
-                                      .original_names = !exercise->ascii_names};
+    odori_assets_options importing = {host, ODORI_SPACE_GLTF, .original_names = true};
     odori_assets *assets = odori_assets_create(model, NULL, &importing, error);
     if (note_call(exercise, assets)) {
         Written written;
-        odori_gltf_options writing = {host, .original_names = !exercise->ascii_names};
+        odori_gltf_options writing = {host, .original_names = true};
         odori_export baked = {assets, animations, count > 0};
         end_writing(exercise, &written,
                     odori_write_gltf(&baked, begin_writing(&written), &writing, error));

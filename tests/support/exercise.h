@@ -7,7 +7,6 @@
 
 typedef struct Exercise {
     const odori_host *host;
-    bool ascii_names;  // these are slow to set up
     odori_error error; // of the last call
     uint32_t statuses; // a bit for each odori_status that a call has given
 } Exercise;
