@@ -140,7 +140,7 @@ TEST(sparse_positions_follow_the_player_and_angles_meet_it_on_keys) {
         Random random = {seed};
         odori_space space = (odori_space)(seed % 3);
         odori_motion *built = new_motion();
-        for (uint32_t frame = 0; frame <= 40; frame += 10) {
+        for (uint32_t frame = seed % 2 ? 0 : 10; frame <= 40; frame += 10) {
             odori_vec3 move = random_vec3(&random, -1, 1);
             odori_bone_key *key =
                 add_bone_key(built, "root", frame, move, random_rotation(&random));

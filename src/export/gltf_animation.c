@@ -169,7 +169,7 @@ static void animate_switch(Animator *animator, const odori_channel *channel, flo
         float key[4];
         odori_channel_sample(channel, time, key);
         float scale = key[channel->width - 1] < threshold ? HIDDEN_SCALE : 1;
-        if (frame == 0 || scale != scales[keys.key_count - 1].x) {
+        if (frame == 0 || frame == frame_count - 1 || scale != scales[keys.key_count - 1].x) {
             keys.times[keys.key_count] = time;
             scales[keys.key_count++] = (Vec3){scale, scale, scale};
         }
@@ -228,17 +228,15 @@ static void animate_visibility(Animator *animator) {
     }
 }
 
-// A pose that is held to the end has no key there, and a player would stop early.
-static void reach_the_end(Animator *animator) {
-    const odori_clip *clip = animator->source->model;
+// A pose or a view that is held to the end has no key there, and a player would stop early.
+static void reach_the_end(Animator *animator, const odori_clip *clip, int32_t node) {
     Arena *arena = animator->document->arena;
-    if (clip && clip->duration > animator->end &&
-        !odori_first_channel(animator->gltf, ODORI_CHANNEL_VISIBLE, 0)) {
+    if (clip->duration > animator->end && node != ODORI_NONE) {
         odori_channel keys = {.key_count = 2,
                               .times = COPY(arena, float, ((float[]){0, clip->duration}), 2)};
         static const Vec3 ones[2] = {{1, 1, 1}, {1, 1, 1}};
-        drive_node(animator, add_sampler(animator, &keys, (Elements){ones, 2, .width = 3}),
-                   animator->gltf->root_joint, "scale");
+        drive_node(animator, add_sampler(animator, &keys, (Elements){ones, 2, .width = 3}), node,
+                   "scale");
     }
 }
 
@@ -259,7 +257,9 @@ static void animate_model(Animator *animator) {
         }
     }
     animate_visibility(animator);
-    reach_the_end(animator);
+    if (!odori_first_channel(gltf, ODORI_CHANNEL_VISIBLE, 0)) { // else its switch does that
+        reach_the_end(animator, animator->source->model, gltf->root_joint);
+    }
 }
 
 static void along_x(const float *key, float *out) {
@@ -356,6 +356,10 @@ void odori_add_animations(Gltf *gltf) {
         }
         for (int32_t k = 0; source->scene && k < source->scene->channel_count; k++) {
             animate_scene_channel(&animator, &source->scene->channels[k]);
+        }
+        if (source->scene) {
+            reach_the_end(&animator, source->scene,
+                          gltf->camera_root != ODORI_NONE ? gltf->camera_root : gltf->light);
         }
         if (json_object_get(animator.animation, "channels")) {
             odori_add_item(document, "animations", animator.animation);

@@ -62,7 +62,7 @@ def import_glb(path: Path) -> Any:
 def check_meshes(document: Any) -> None:
     assert len(bpy.data.meshes) == len(document.get("meshes", []))
     for mesh in document.get("meshes", []):
-        imported = bpy.data.objects[mesh["name"]].data
+        imported = bpy.data.meshes[mesh["name"]]
         shapes = [key.name for key in imported.shape_keys.key_blocks] if imported.shape_keys else []
         assert shapes[1:] == mesh.get("extras", {}).get("targetNames", []), mesh["name"]
         assert len(imported.polygons) > 0 and len(imported.materials) == len(mesh["primitives"])
@@ -90,9 +90,10 @@ def check_model(model: Path, motion: Path, folder: Path) -> None:
     counts = json.loads(odori("info", "--json", model))["counts"]
     options = [] if counts["vertices"] > 1000 else ["--no-physics"]  # fixtures have odd joints
     glb = folder / "model.glb"
-    odori("convert", model, motion, "--frames", f"0-{FRAMES[-1]}", *options, "-o", glb)
+    odori("convert", model, motion, SAMPLE / "camera.vmd", "--frames", f"0-{FRAMES[-1]}", *options,
+          "-o", glb)
     check_meshes(import_glb(glb))
-    assert len(bpy.data.actions) > 0
+    assert len(bpy.data.actions) > 0 and len(bpy.data.cameras) == 1
     farthest = max(check_frame(frame, model, motion, options) for frame in FRAMES)
     print(f"ok {model.name} with {motion.name}: joints within {1000 * farthest:.3f} mm")
 

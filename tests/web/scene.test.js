@@ -70,6 +70,20 @@ test('a camera converts alone, and its cuts stay cuts at any rate', async () => 
   }
 });
 
+test('whatever is held still keeps its duration', async () => {
+  const held = [0, 60].map((frame) => [frame, -45, 0, 10, 0, 0, 0, 0, 30]);
+  for (const inputs of [
+    [writeMotion('view.vmd', { cameras: held })],
+    [writeMotion('lamp.vmd', { lights: held.map(([frame]) => [frame, 1, 1, 1, 0, -1, 0]) })],
+    [writeMotion('face.vmd', { morphs: [['show', 0, 1], ['show', 60, 1]] }), panels],
+    [writeMotion('gone.vmd', { shown: [[0, 0], [60, 0]] }), panels],
+  ]) {
+    const file = convert('held.glb', ...inputs);
+    await assertValid(file);
+    assert.equal((await load(file)).animations[0].duration, 2, inputs[0]);
+  }
+});
+
 test('the light track is a directional light', async () => {
   const lights = [[0, 1, 0.5, 0, 0, -1, 0], [10, 0, 0, 1, 0.6, 0, 0.8]];
   const file = convert('light.glb', writeMotion('light.vmd', { lights }));
