@@ -25,7 +25,9 @@ function assertUniqueAsciiNames(file) {
   const lists = ['nodes', 'meshes', 'materials', 'images', 'animations'].map((list) =>
     (json[list] ?? []).map((/** @type {any} */ item) => item.name),
   );
-  lists.push((json.meshes ?? []).flatMap((/** @type {any} */ mesh) => mesh.extras?.targetNames ?? []));
+  lists.push(
+    (json.meshes ?? []).flatMap((/** @type {any} */ mesh) => mesh.extras?.targetNames ?? []),
+  );
   lists[0].push(json.scenes[0].name);
   for (const names of lists) {
     names.forEach((/** @type {string} */ name) => assert.match(name, /^[A-Za-z_]\w*$/));
@@ -72,10 +74,15 @@ export function assertPlaysAsSampled(gltf, words, animation = 0) {
     goTo(frame);
     rows.forEach(({ name, values }, i) => {
       assert.equal(bones[i].name, name);
-      const apart = bones[i].getWorldPosition(new Vector3()).distanceTo(new Vector3().fromArray(values));
+      const apart = bones[i]
+        .getWorldPosition(new Vector3())
+        .distanceTo(new Vector3().fromArray(values));
       const turn = new Quaternion().fromArray(values, 3).normalize();
       const angle = bones[i].getWorldQuaternion(new Quaternion()).normalize().angleTo(turn);
-      assert.ok(apart < MILLIMETRE && angle < 0.002, `${name} on ${frame}: ${apart} m, ${angle} rad`);
+      assert.ok(
+        apart < MILLIMETRE && angle < 0.002,
+        `${name} on ${frame}: ${apart} m, ${angle} rad`,
+      );
       farthest = Math.max(farthest, apart);
     });
     const expected = new Map(weights.get(frame)?.map((row) => [row.name, row.values[0]]));

@@ -68,7 +68,10 @@ export function convert(name, ...words) {
 export function sampled(...words) {
   /** @type {Map<number, {name: string, values: number[]}[]>} */
   const frames = new Map();
-  for (const line of odori('sample', '--names', 'ascii', ...words).trim().split('\n').slice(1)) {
+  for (const line of odori('sample', '--names', 'ascii', ...words)
+    .trim()
+    .split('\n')
+    .slice(1)) {
     const [frame, name, ...values] = line.split('\t');
     const rows = frames.get(Number(frame)) ?? [];
     rows.push({ name, values: values.map(Number) });

@@ -4,7 +4,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { Box3, Vector3 } from 'three';
-import { assertPlaysAsSampled, farthestApart, loadChecked, meshesOf, MILLIMETRE } from './checks.js';
+import {
+  assertPlaysAsSampled,
+  farthestApart,
+  loadChecked,
+  meshesOf,
+  MILLIMETRE,
+} from './checks.js';
 import { convert, corpusModels, corpusPath, withoutCorpus as skip } from './command.js';
 import { assertValid, load, play } from './load.js';
 

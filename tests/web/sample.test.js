@@ -3,7 +3,13 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
-import { assertPlaysAsSampled, farthestApart, loadChecked, meshesOf, MILLIMETRE } from './checks.js';
+import {
+  assertPlaysAsSampled,
+  farthestApart,
+  loadChecked,
+  meshesOf,
+  MILLIMETRE,
+} from './checks.js';
 import { convert, sample, scratch } from './command.js';
 import { assertValid, load } from './load.js';
 
@@ -45,9 +51,19 @@ test('--reduce keeps its bound', async () => {
 });
 
 test('materials are unlit unless --materials pbr is given', async () => {
-  for (const [type, ...options] of [['MeshBasicMaterial'], ['MeshStandardMaterial', '--materials', 'pbr']]) {
+  for (const [type, ...options] of [
+    ['MeshBasicMaterial'],
+    ['MeshStandardMaterial', '--materials', 'pbr'],
+  ]) {
     const gltf = await loadChecked(convert('look.glb', model, ...options), model);
-    assert.deepEqual(new Set(meshesOf(gltf).flatMap((mesh) => mesh.material).map((m) => m.type)), new Set([type]));
+    assert.deepEqual(
+      new Set(
+        meshesOf(gltf)
+          .flatMap((mesh) => mesh.material)
+          .map((m) => m.type),
+      ),
+      new Set([type]),
+    );
   }
 });
 
@@ -55,8 +71,14 @@ test('--separate gives each motion an animation of its own', async () => {
   const pose = convert('pose.vpd', model, dance, '--frame', '40');
   const again = path.join(scratch, '踊り.vmd');
   fs.copyFileSync(dance, again);
-  const gltf = await loadChecked(convert('three.glb', model, dance, pose, again, '--separate'), model);
+  const gltf = await loadChecked(
+    convert('three.glb', model, dance, pose, again, '--separate'),
+    model,
+  );
   assert.equal(gltf.animations.length, 3);
-  assert.deepEqual(gltf.animations.slice(0, 2).map((clip) => clip.name), ['dance', 'pose']);
+  assert.deepEqual(
+    gltf.animations.slice(0, 2).map((clip) => clip.name),
+    ['dance', 'pose'],
+  );
   [dance, pose, again].forEach((motion, i) => assertPlaysAsSampled(gltf, [model, motion], i));
 });

@@ -14,7 +14,10 @@ import { assertValid, load, play, readJson } from './load.js';
  */
 function assertNear(actual, expected) {
   const values = [...actual];
-  assert.ok(expected.every((value, i) => Math.abs(value - values[i]) < 1e-4), `${values} for ${expected}`);
+  assert.ok(
+    expected.every((value, i) => Math.abs(value - values[i]) < 1e-4),
+    `${values} for ${expected}`,
+  );
 }
 
 /**
@@ -34,8 +37,19 @@ async function pointedKeys(gltf, ending) {
 
 const panels = writePanels();
 const changes = writeMotion('changes.vmd', {
-  morphs: [['scroll', 0, 0], ['scroll', 40, 1], ['show', 9, 0], ['show', 10, 1], ['show', 19, 1], ['show', 20, 0]],
-  shown: [[0, 1], [30, 0], [35, 1]],
+  morphs: [
+    ['scroll', 0, 0],
+    ['scroll', 40, 1],
+    ['show', 9, 0],
+    ['show', 10, 1],
+    ['show', 19, 1],
+    ['show', 20, 0],
+  ],
+  shown: [
+    [0, 1],
+    [30, 0],
+    [35, 1],
+  ],
 });
 
 test('a camera converts alone, and its cuts stay cuts at any rate', async () => {
@@ -62,11 +76,19 @@ test('a camera converts alone, and its cuts stay cuts at any rate', async () => 
     ];
     for (const [frame, eye, degrees] of views) {
       goTo(frame);
-      assertNear(gltf.cameras[0].getWorldPosition(new Vector3()), eye.map((units) => 0.08 * units));
-      assertNear(gltf.scene.getObjectByName('CameraFov')?.position ?? [], [(degrees * Math.PI) / 180]);
+      assertNear(
+        gltf.cameras[0].getWorldPosition(new Vector3()),
+        eye.map((units) => 0.08 * units),
+      );
+      assertNear(gltf.scene.getObjectByName('CameraFov')?.position ?? [], [
+        (degrees * Math.PI) / 180,
+      ]);
     }
     assertNear((await pointedKeys(gltf, 'yfov')).slice(-1), [Math.PI / 3]);
-    assert.deepEqual(readJson(file).animations[0].extras.orthographic, { times: [0, 6], values: [0, 1] });
+    assert.deepEqual(readJson(file).animations[0].extras.orthographic, {
+      times: [0, 6],
+      values: [0, 1],
+    });
   }
 });
 
@@ -75,8 +97,24 @@ test('whatever is held still keeps its duration', async () => {
   for (const inputs of [
     [writeMotion('view.vmd', { cameras: held })],
     [writeMotion('lamp.vmd', { lights: held.map(([frame]) => [frame, 1, 1, 1, 0, -1, 0]) })],
-    [writeMotion('face.vmd', { morphs: [['show', 0, 1], ['show', 60, 1]] }), panels],
-    [writeMotion('gone.vmd', { shown: [[0, 0], [60, 0]] }), panels],
+    [
+      writeMotion('face.vmd', {
+        morphs: [
+          ['show', 0, 1],
+          ['show', 60, 1],
+        ],
+      }),
+      panels,
+    ],
+    [
+      writeMotion('gone.vmd', {
+        shown: [
+          [0, 0],
+          [60, 0],
+        ],
+      }),
+      panels,
+    ],
   ]) {
     const file = convert('held.glb', ...inputs);
     await assertValid(file);
@@ -85,7 +123,10 @@ test('whatever is held still keeps its duration', async () => {
 });
 
 test('the light track is a directional light', async () => {
-  const lights = [[0, 1, 0.5, 0, 0, -1, 0], [10, 0, 0, 1, 0.6, 0, 0.8]];
+  const lights = [
+    [0, 1, 0.5, 0, 0, -1, 0],
+    [10, 0, 0, 1, 0.6, 0, 0.8],
+  ];
   const file = convert('light.glb', writeMotion('light.vmd', { lights }));
   await assertValid(file);
   const gltf = await load(file);
@@ -93,7 +134,10 @@ test('the light track is a directional light', async () => {
   assert.ok(light instanceof DirectionalLight);
   assertNear(light.color, [1, 0.21404, 0]);
   const goTo = play(gltf);
-  for (const [frame, ...direction] of [[0, 0, -1, 0], [10, 0.6, 0, -0.8]]) {
+  for (const [frame, ...direction] of [
+    [0, 0, -1, 0],
+    [10, 0.6, 0, -0.8],
+  ]) {
     goTo(frame);
     assertNear(light.target.getWorldPosition(new Vector3()), direction);
   }
@@ -105,14 +149,21 @@ test('material morphs, UV morphs and visibility are pointer channels', async () 
   assert.equal(gltf.parser.json.extensionsRequired, undefined);
   assertNear(await pointedKeys(gltf, 'KHR_texture_transform/offset'), [0, 0, 0.5, 0.25]);
   const colors = await pointedKeys(gltf, '/materials/2/pbrMetallicRoughness/baseColorFactor');
-  assertNear(colors.filter((_, i) => i % 4 === 3), [0, 0, 1, 1, 0]);
+  assertNear(
+    colors.filter((_, i) => i % 4 === 3),
+    [0, 0, 1, 1, 0],
+  );
   assertNear(await pointedKeys(gltf, 'KHR_node_visibility/visible'), [1, 0, 1]);
 });
 
 test('in a browser', async (t) => {
   const browser = await openBrowser();
   t.after(() => browser.close());
-  const [background, red, green] = [[128, 144, 160], [255, 0, 0], [0, 255, 0]];
+  const [background, red, green] = [
+    [128, 144, 160],
+    [255, 0, 0],
+    [0, 255, 0],
+  ];
   /** @type {(file: string, shots: import('./viewer.js').Shot[]) => Promise<number[][]>} */
   const centres = async (file, shots) => {
     await browser.call('viewer.js', 'draw', browser.serve(file), shots, 64);
