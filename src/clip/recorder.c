@@ -115,11 +115,11 @@ static bool start_storing(Recorder *recorder, Take *take, int32_t frame) {
     size_t key_size = sizeof(float) * (size_t)take->channel.width;
     recorder->bytes += key_size * (size_t)recorder->frame_count;
     if (recorder->bytes > ODORI_MAX_CLIP_BYTES) {
-        return odori_fail(
-            recorder->arena->job, ODORI_ERROR_LIMIT,
-            "the baked keys would take over %d MB, which is the limit; lower --fps or "
-            "choose a part with --frames FIRST-LAST",
-            ODORI_MAX_CLIP_BYTES >> 20);
+        odori_fail(recorder->arena->job, ODORI_ERROR_LIMIT,
+                   "the baked keys would take over %d MB, which is the limit; lower --fps or "
+                   "choose a part with --frames FIRST-LAST",
+                   ODORI_MAX_CLIP_BYTES >> 20);
+        return false;
     }
     // The spare floats let every key be written as four.
     take->channel.values =

@@ -181,7 +181,7 @@ static json_t *data_uri(Document *document) {
         }
     }
     char *uri = NEW_UNSET(document->arena, char, sizeof prefix + document->buffer_size / 3 * 4);
-    if (!uri) {
+    if (!uri || !document->pieces) {
         return NULL;
     }
     Base64 state = {.next = (char *)memcpy(uri, prefix, sizeof prefix) + strlen(prefix)};

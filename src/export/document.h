@@ -44,7 +44,7 @@ int32_t odori_add_sparse_accessor(Document *document, int32_t total, const uint3
                                   const odori_vec3 *values, int32_t count);
 
 // The name gets a number if a node has it already.
-int32_t odori_add_node(Document *document, const char *name, odori_transform transform);
+int32_t odori_add_node(Document *document, const char *wanted, odori_transform transform);
 
 // ODORI_NONE as the parent means the scene.
 void odori_attach_node(Document *document, int32_t parent, int32_t child);
