@@ -182,12 +182,6 @@ void odori_keep_take(odori_clip *clip, int32_t *capacity, Recorder *recorder, co
     odori_add_channel(clip, capacity, channel);
 }
 
-static int compare_channels(const void *left, const void *right) {
-    const odori_channel *a = left;
-    const odori_channel *b = right;
-    return a->kind != b->kind ? (int)a->kind - (int)b->kind : a->target - b->target;
-}
-
 odori_clip *odori_clip_finish(Job *job, odori_clip *clip, odori_error *error) {
     if (!job->failed && clip->channel_count > 0) {
         qsort(clip->channels, (size_t)clip->channel_count, sizeof *clip->channels,

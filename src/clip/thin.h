@@ -12,6 +12,13 @@ INLINE bool is_rotation(const odori_channel *channel) {
            channel->kind == ODORI_CHANNEL_CAMERA_ROTATION;
 }
 
+// The order of a clip's channels, for qsort() and bsearch().
+static inline int compare_channels(const void *left, const void *right) {
+    const odori_channel *a = left;
+    const odori_channel *b = right;
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : a->target - b->target;
+}
+
 INLINE Quat quat_at(const float *values) {
     return (Quat){values[0], values[1], values[2], values[3]};
 }

@@ -1,13 +1,9 @@
 // Assets and clips as one glTF file.
 #include "export/gltf.h"
 
-#include <stdlib.h>
+#include "clip/thin.h"
 
-static int compare_channels(const void *left, const void *right) {
-    const odori_channel *a = left;
-    const odori_channel *b = right;
-    return a->kind != b->kind ? (int)a->kind - (int)b->kind : a->target - b->target;
-}
+#include <stdlib.h>
 
 const odori_channel *odori_find_channel(const odori_clip *clip, odori_channel_kind kind,
                                         int32_t target) {

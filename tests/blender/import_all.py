@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy  # type: ignore[import]
-import numpy  # type: ignore[import]
+import numpy
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "build/sample"
