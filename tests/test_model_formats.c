@@ -195,7 +195,7 @@ static void *lengthen(Random *random, void *items, int32_t *count, size_t size) 
     return longer;
 }
 
-#define LENGTHEN(list, count) (list = lengthen(random, list, &(count), sizeof *(list)))
+#define LENGTHEN(list, count) ((list) = lengthen(random, list, &(count), sizeof *(list)))
 
 static void randomize(Random *random, odori_model *model) {
     LENGTHEN(model->vertices, model->vertex_count);

@@ -286,6 +286,13 @@ TEST(vpd_errors_name_the_line) {
     odori_error error = try_load(vpd_of("Bone0{a\n1,5,0,0,0,0;\n0,0,0,1;\n}"), NULL);
     assert_int_equal(error.status, ODORI_ERROR_FORMAT);
     assert_contains(error.message, "line 5: a semicolon (decimals take a dot)");
+    error = try_load(encode_as("CP932", "Vocaloid Pose Data file 2\na.osm;\n0;"), NULL);
+    assert_contains(error.message, "line 1: the end of the first line");
+    Buffer holed = vpd_of("");
+    append(&holed, "\0\0", 2);
+    assert_int_equal(try_load(holed, NULL).status, ODORI_OK);
+    append(&holed, "Bone0{", 6);
+    assert_contains(try_load(holed, NULL).message, "line 4: there is a NUL byte");
 }
 
 static size_t convert(iconv_t converter, const char *in, size_t size, char *out) {

@@ -113,7 +113,7 @@ static inline void read_floats(Reader *reader, void *floats, size_t count) {
 }
 
 // A float, or any struct or array of floats.
-#define READ_FLOATS(reader, value) read_floats(reader, &(value), sizeof(value) / (sizeof(float)))
+#define READ_FLOATS(reader, value) read_floats(reader, &(value), sizeof(value) / 4)
 
 // Loops over a section's records until they end or the job fails.
 #define FOR_EACH_RECORD(reader, count)                                                             \

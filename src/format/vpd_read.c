@@ -23,13 +23,33 @@ bool odori_is_vpd(const uint8_t *data, size_t size) {
     return signature[matched] == '\0';
 }
 
+// Text ends at a NUL, so whatever followed one would be lost without a word.
+static void refuse_inner_nul(const Reader *reader, size_t unit_size) {
+    int32_t line = 1;
+    bool has_ended = false;
+    for (size_t i = 0; i + unit_size <= reader->size; i += unit_size) {
+        int unit = reader->data[i] + (unit_size == 2 ? reader->data[i + 1] : 0);
+        if (has_ended && unit != 0) {
+            odori_fail(reader->job, ODORI_ERROR_FORMAT,
+                       "line %d: there is a NUL byte, so the file is damaged, or is UTF-16 without "
+                       "a byte-order mark",
+                       line);
+            return;
+        }
+        has_ended = unit == 0;
+        line += unit == '\n';
+    }
+}
+
 // MMD saves CP932; Notepad saves UTF-8 or UTF-16. Japanese in CP932 is never valid UTF-8.
 static const char *decode(const Reader *given) {
     Reader reader = *given;
     reader.arena = reader.scratch;
     const uint8_t *data = reader.data;
     bool is_big_endian = data[0] == 0xFE && data[1] == 0xFF;
-    if (is_big_endian || (data[0] == 0xFF && data[1] == 0xFE)) {
+    bool is_utf16 = is_big_endian || (data[0] == 0xFF && data[1] == 0xFE);
+    refuse_inner_nul(given, is_utf16 ? 2 : 1);
+    if (is_utf16) {
         size_t size = reader.size & ~(size_t)1;
         uint8_t *units = NEW_UNSET(reader.scratch, uint8_t, size);
         char *text = NEW(reader.scratch, char, size / 2 * 3 + 1);
@@ -214,7 +234,11 @@ static void read_morph(Parser *parser) {
 
 static void read_header(Parser *parser, odori_motion *motion) {
     expect(parser, signature, "a first line in CP932, UTF-8 or UTF-16 with a byte-order mark");
+    int32_t first_line = parser->line;
     skip_space(parser);
+    if (parser->line == first_line) {
+        fail_here(parser, "the end of the first line");
+    }
     char *name = (char *)read_name(parser, ";\r\n");
     size_t length = name ? strlen(name) : 0;
     if (length >= 4 && strcmp(name + length - 4, ".osm") == 0) {
