@@ -93,6 +93,10 @@ INLINE bool vec3_equal(Vec3 a, Vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+INLINE bool vec3_is_finite(Vec3 v) {
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
 INLINE Vec3 vec3_within_reach(Vec3 v) {
     return (Vec3){within_reach(v.x), within_reach(v.y), within_reach(v.z)};
 }

@@ -61,23 +61,34 @@ static Vec3 inverse_inertia(const BodyDef *def) {
                   invert_moment(def->mass, factor * (h.x * h.x + h.y * h.y))};
 }
 
-static Body body_of(const BodyDef *def, float step_seconds) {
-    Vec3 half = bounding_half_extents(def);
-    bool is_sphere = def->shape == SHAPE_SPHERE;
-    Body body = {.friction = def->friction,
-                 .restitution = def->restitution,
-                 .touch_range = TOUCH_RANGE_FACTOR * vec3_length(half),
-                 .bounds = is_sphere ? (Vec3){0} : half,
-                 .bounds_pad = (is_sphere ? half.x : 0) + BOUNDS_GROWTH,
-                 .linear_keep = odori_power(1 - def->linear_damping, step_seconds),
-                 .angular_keep = odori_power(1 - def->angular_damping, step_seconds),
-                 .shape = def->shape};
-    body.axes[0].half_extent = def->size.x;
-    body.axes[1].half_extent = def->shape == SHAPE_BOX ? def->size.y
-                               : is_sphere             ? 0
-                                                       : def->size.y / 2;
-    body.axes[2].half_extent = def->shape == SHAPE_BOX ? def->size.z : 0;
-    return body;
+static void set_damping(World *world, int32_t index) {
+    world->bodies[index].linear_keep =
+        odori_power(1 - world->defs[index].linear_damping, world->step_seconds);
+    world->bodies[index].angular_keep =
+        odori_power(1 - world->defs[index].angular_damping, world->step_seconds);
+}
+
+void odori_world_define_body(World *world, int32_t index, const BodyDef *wild) {
+    BodyDef def = world->defs[index] = tame_body(*wild);
+    Body *body = &world->bodies[index];
+    Vec3 half = bounding_half_extents(&def);
+    bool is_sphere = def.shape == SHAPE_SPHERE;
+    bool is_box = def.shape == SHAPE_BOX;
+    body->shape = def.shape;
+    body->friction = def.friction;
+    body->restitution = def.restitution;
+    body->touch_range = TOUCH_RANGE_FACTOR * vec3_length(half);
+    body->bounds = is_sphere ? (Vec3){0} : half;
+    body->bounds_pad = (is_sphere ? half.x : 0) + BOUNDS_GROWTH;
+    body->axes[0].half_extent = def.size.x;
+    body->axes[1].half_extent = is_box ? def.size.y : is_sphere ? 0 : def.size.y / 2;
+    body->axes[2].half_extent = is_box ? def.size.z : 0;
+    set_damping(world, index);
+    world->bounds.groups[index] = def.groups;
+    world->bounds.masks[index] = def.mask;
+    // A pair takes the smaller of its two ranges, and the ground's is never that.
+    Body *ground = &world->bodies[world->body_count];
+    ground->touch_range = max_float(ground->touch_range, body->touch_range);
 }
 
 // Bullet brings angular limits into -pi..pi, so a limit of a whole turn locks its axis.
@@ -86,7 +97,7 @@ static float wrap_angle(float angle) {
     return angle < -PI ? angle + 2 * PI : angle > PI ? angle - 2 * PI : angle;
 }
 
-static void add_joint(World *world, int32_t index, const JointDef *def) {
+void odori_world_define_joint(World *world, int32_t index, const JointDef *def) {
     Joint *joint = &world->joints[index];
     float reach = 0;
     for (int end = 0; end < 2; end++) {
@@ -164,38 +175,40 @@ static void allocate(Arena *arena, World *world) {
     world->contact_order = NEW_UNSET(arena, int32_t, world->contact_capacity);
 }
 
-World *odori_world_create(Arena *arena, const WorldDef *def) {
+World *odori_world_create(Arena *arena, int32_t body_count, int32_t joint_count, int32_t lanes) {
     World *world = NEW(arena, World, 1);
     if (!world) {
         return NULL;
     }
-    *world = (World){.lanes = def->lanes,
-                     .step_seconds = def->step_seconds,
+    *world = (World){.lanes = lanes,
                      .gravity = {0, -GRAVITY, 0},
-                     .body_count = def->body_count,
-                     .joint_count = def->joint_count};
+                     .body_count = body_count,
+                     .joint_count = joint_count};
     allocate(arena, world);
     if (arena->job->failed) {
         return NULL;
     }
-    int32_t ground = world->body_count;
-    for (int32_t i = 0; i <= ground; i++) {
-        world->defs[i] = i < ground ? tame_body(def->bodies[i]) : ground_def;
-        world->bodies[i] = body_of(&world->defs[i], def->step_seconds);
-        world->bounds.groups[i] = world->defs[i].groups;
-        world->bounds.masks[i] = world->defs[i].mask;
-    }
-    // A pair takes the smaller of its two ranges, and the ground's is never that.
-    for (int32_t i = 0; i < ground; i++) {
-        world->bodies[ground].touch_range =
-            max_float(world->bodies[ground].touch_range, world->bodies[i].touch_range);
-    }
-    for (int32_t i = 0; i < def->joint_count; i++) {
-        add_joint(world, i, &def->joints[i]);
-    }
-    world->contacts[0] = (Contact){.pair = {ground, ground}};
-    odori_world_restart(world);
+    odori_world_define_body(world, body_count, &ground_def);
+    world->contacts[0] = (Contact){.pair = {body_count, body_count}};
     return world;
+}
+
+void odori_world_set_step(World *world, float seconds) {
+    world->step_seconds = seconds;
+    for (int32_t i = 0; i < world->body_count; i++) {
+        set_damping(world, i);
+    }
+}
+
+void odori_world_set_gravity(World *world, Vec3 gravity) {
+    world->gravity = vec3_within_reach(gravity);
+}
+
+void odori_world_set_ground(World *world, bool on, float height) {
+    int32_t ground = world->body_count;
+    world->defs[ground].pose.position.y = within_reach(height);
+    world->bounds.masks[ground] = on ? ground_def.mask : 0;
+    odori_world_place(world, ground, world->defs[ground].pose);
 }
 
 void odori_world_restart(World *world) {
@@ -230,6 +243,36 @@ void odori_world_set_dynamic(World *world, int32_t body, bool dynamic) {
         world->bodies[body].inverse_mass = dynamic ? 1 / def->mass : 0;
         world->bodies[body].inverse_inertia = dynamic ? inverse_inertia(def) : (Vec3){0};
         odori_islands_forget(world->islands);
+    }
+}
+
+void odori_world_push(World *world, int32_t index, Vec3 impulse, Vec3 angular_impulse) {
+    const Body *body = &world->bodies[index];
+    Velocity *velocity = &world->velocities[index];
+    Vec3 torque = quat_unrotate(body->rotation, vec3_within_reach(angular_impulse));
+    Vec3 inverse = body->inverse_inertia;
+    Vec3 spin =
+        vec3_within_reach((Vec3){torque.x * inverse.x, torque.y * inverse.y, torque.z * inverse.z});
+    velocity->linear =
+        vec3_within_reach(vec3_add_scaled(velocity->linear, impulse, body->inverse_mass));
+    velocity->angular = vec3_add(velocity->angular, quat_rotate(body->rotation, spin));
+}
+
+void odori_world_carry(World *world, Transform change) {
+    for (int32_t i = 0; i < world->body_count; i++) {
+        Velocity velocity = world->velocities[i];
+        Transform pose = transform_mul(change, odori_world_pose(world, i));
+        odori_world_place(world, i, (Transform){quat_normalize(pose.rotation), pose.position});
+        world->velocities[i].linear = quat_rotate(change.rotation, velocity.linear);
+        world->velocities[i].angular = quat_rotate(change.rotation, velocity.angular);
+    }
+    for (int32_t i = 0; i < world->manifold_count; i++) {
+        Manifold *manifold = &world->manifolds[i];
+        manifold->count =
+            manifold->pair.b == world->body_count ? 0 : manifold->count; // the ground stays
+        for (int k = 0; k < manifold->count; k++) {
+            manifold->points[k].normal = quat_rotate(change.rotation, manifold->points[k].normal);
+        }
     }
 }
 

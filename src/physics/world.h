@@ -30,19 +30,20 @@ typedef struct JointDef {
     float stiffness[6]; // a spring pulls towards 0 where this is positive
 } JointDef;
 
-typedef struct WorldDef {
-    const BodyDef *bodies;
-    const JointDef *joints;
-    int32_t body_count, joint_count;
-    float step_seconds;
-    int32_t lanes;
-} WorldDef;
+// The world takes all the memory that it will ever use here. Define every body and joint, set the
+// step, and restart it before the first step. Returns NULL if the job has failed.
+World *odori_world_create(Arena *arena, int32_t body_count, int32_t joint_count, int32_t lanes);
 
-// The world takes all the memory that it will ever use here. Returns NULL if the job has failed.
-World *odori_world_create(Arena *arena, const WorldDef *def);
-
-// Back to the state in which it was created.
+// Puts every body where its definition does, at rest.
 void odori_world_restart(World *world);
+
+// These two keep the bodies where they are. Joints must be defined again after their bodies.
+void odori_world_define_body(World *world, int32_t body, const BodyDef *def);
+void odori_world_define_joint(World *world, int32_t joint, const JointDef *def);
+
+void odori_world_set_step(World *world, float seconds);
+void odori_world_set_gravity(World *world, Vec3 gravity);
+void odori_world_set_ground(World *world, bool on, float height);
 
 void odori_world_step(World *world);
 
@@ -53,6 +54,18 @@ void odori_world_move(World *world, int32_t body, Transform pose);
 void odori_world_place(World *world, int32_t body, Transform pose);
 
 void odori_world_set_dynamic(World *world, int32_t body, bool dynamic);
+
+// Both impulses are along the world's axes.
+void odori_world_push(World *world, int32_t body, Vec3 impulse, Vec3 angular_impulse);
+
+// Moves every body, with its velocity and its contacts, as if it had always been there.
+void odori_world_carry(World *world, Transform change);
+
+// A snapshot holds all that later steps depend on. Its size, a multiple of 16, varies with the
+// contacts; odori_world_save() returns it, and writes only if it fits in `room`.
+size_t odori_world_usual_snapshot_size(const World *world);
+size_t odori_world_save(const World *world, void *snapshot, size_t room);
+void odori_world_restore(World *world, const void *snapshot);
 
 Transform odori_world_pose(const World *world, int32_t body);
 

@@ -2,6 +2,8 @@
 
 enum { RESET_STEPS = 3 };
 
+#define IMPULSES_PER_SECOND 60 // an impulse morph acts once in each of MMD's steps
+
 typedef struct Tie {
     int32_t bone; // or ODORI_NONE
     bool can_be_dynamic, moves_position;
@@ -16,6 +18,8 @@ struct Ragdoll {
     int32_t *body_of;  // for each bone, the last body that can move it, or ODORI_NONE
     int32_t *affected; // those bones and all below them, parents first
     int32_t affected_count;
+    int32_t *impulse_morphs;
+    int32_t impulse_morph_count;
 };
 
 // Bullet would pin a body without mass to one spot in the world while the dancer walks away.
@@ -87,30 +91,42 @@ static Tie tie_of(const odori_model *model, int32_t index) {
                  pose};
 }
 
-static void build(Arena *arena, Arena *scratch, Ragdoll *ragdoll, const Rig *rig, WorldDef def) {
+static bool joins_two_bodies(const odori_joint *joint) {
+    return joint->body_a != ODORI_NONE && joint->body_b != ODORI_NONE &&
+           joint->body_a != joint->body_b;
+}
+
+// How far a body's bone now rests from where the model has it.
+static Vec3 rest_shift(const Rig *rig, int32_t body) {
+    int32_t bone = rig->model->bodies[body].bone;
+    return bone == ODORI_NONE
+               ? (Vec3){0}
+               : vec3_sub(rig->rest[bone], vec3_within_reach(rig->model->bones[bone].position));
+}
+
+// A joint goes with the body that hangs from it.
+void odori_ragdoll_follow_rest(Ragdoll *ragdoll, const Rig *rig) {
     const odori_model *model = rig->model;
-    ragdoll->body_count = def.body_count = model->body_count;
-    ragdoll->ties = NEW(arena, Tie, model->body_count);
-    ragdoll->body_of = odori_arena_no_indices(arena, model->bone_count);
-    ragdoll->affected = NEW(arena, int32_t, model->bone_count);
-    BodyDef *bodies = NEW(scratch, BodyDef, model->body_count);
-    JointDef *joints = NEW(scratch, JointDef, model->joint_count);
-    bool *is_affected = NEW(scratch, bool, model->bone_count);
-    if (arena->job->failed) {
-        return;
-    }
     for (int32_t i = 0; i < model->body_count; i++) {
-        bodies[i] = body_def(&model->bodies[i]);
+        BodyDef def = body_def(&model->bodies[i]);
+        def.pose.position = vec3_add(def.pose.position, rest_shift(rig, i));
+        odori_world_define_body(ragdoll->world, i, &def);
+    }
+    for (int32_t i = 0, count = 0; i < model->joint_count; i++) {
+        if (joins_two_bodies(&model->joints[i])) {
+            JointDef def = joint_def(&model->joints[i]);
+            def.frame.position = vec3_add(def.frame.position, rest_shift(rig, def.b));
+            odori_world_define_joint(ragdoll->world, count++, &def);
+        }
+    }
+}
+
+static void tie_to_bones(Ragdoll *ragdoll, const Rig *rig, bool *is_affected) {
+    const odori_model *model = rig->model;
+    for (int32_t i = 0; i < model->body_count; i++) {
         Tie tie = ragdoll->ties[i] = tie_of(model, i);
         if (tie.can_be_dynamic && tie.bone != ODORI_NONE) {
             ragdoll->body_of[tie.bone] = i;
-        }
-    }
-    for (int32_t i = 0; i < model->joint_count; i++) {
-        const odori_joint *joint = &model->joints[i];
-        if (joint->body_a != ODORI_NONE && joint->body_b != ODORI_NONE &&
-            joint->body_a != joint->body_b) {
-            joints[def.joint_count++] = joint_def(joint);
         }
     }
     for (int32_t i = 0; i < model->bone_count; i++) {
@@ -121,30 +137,56 @@ static void build(Arena *arena, Arena *scratch, Ragdoll *ragdoll, const Rig *rig
             ragdoll->affected[ragdoll->affected_count++] = bone;
         }
     }
-    def.bodies = bodies;
-    def.joints = joints;
-    ragdoll->world = odori_world_create(arena, &def);
+    for (int32_t i = 0; i < model->morph_count; i++) {
+        if (model->morphs[i].type == ODORI_MORPH_IMPULSE) {
+            ragdoll->impulse_morphs[ragdoll->impulse_morph_count++] = i;
+        }
+    }
 }
 
-Ragdoll *odori_ragdoll_create(Arena *arena, const Rig *rig, float step_seconds, int32_t lanes) {
+Ragdoll *odori_ragdoll_create(Arena *arena, const Rig *rig, int32_t lanes) {
+    const odori_model *model = rig->model;
     bool moves_a_bone = false;
-    for (int32_t i = 0; i < rig->model->body_count; i++) {
-        const odori_body *body = &rig->model->bodies[i];
-        moves_a_bone |= can_be_dynamic(body) && body->bone != ODORI_NONE;
+    for (int32_t i = 0; i < model->body_count; i++) {
+        moves_a_bone |= can_be_dynamic(&model->bodies[i]) && model->bodies[i].bone != ODORI_NONE;
     }
-    Ragdoll *ragdoll =
-        check_support(arena->job, rig->model) && moves_a_bone ? NEW(arena, Ragdoll, 1) : NULL;
-    if (ragdoll) {
-        Arena scratch = odori_arena(arena->job);
-        build(arena, &scratch, ragdoll, rig,
-              (WorldDef){.step_seconds = step_seconds, .lanes = lanes});
-        odori_arena_release(&scratch);
+    if (!check_support(arena->job, model) || !moves_a_bone) {
+        return NULL;
     }
-    return arena->job->failed ? NULL : ragdoll;
+    int32_t joint_count = 0;
+    for (int32_t i = 0; i < model->joint_count; i++) {
+        joint_count += joins_two_bodies(&model->joints[i]);
+    }
+    Ragdoll ragdoll = {odori_world_create(arena, model->body_count, joint_count, lanes),
+                       .body_count = model->body_count};
+    ragdoll.ties = NEW(arena, Tie, model->body_count);
+    ragdoll.body_of = odori_arena_no_indices(arena, model->bone_count);
+    ragdoll.affected = NEW(arena, int32_t, model->bone_count);
+    ragdoll.impulse_morphs = NEW(arena, int32_t, model->morph_count);
+    bool *is_affected = NEW(arena, bool, model->bone_count);
+    if (!arena->job->failed) {
+        tie_to_bones(&ragdoll, rig, is_affected);
+        odori_ragdoll_follow_rest(&ragdoll, rig);
+    }
+    return COPY(arena, Ragdoll, &ragdoll, 1);
 }
 
-void odori_ragdoll_restart(Ragdoll *ragdoll) {
+World *odori_ragdoll_world(const Ragdoll *ragdoll) {
+    return ragdoll->world;
+}
+
+void odori_ragdoll_carry(Ragdoll *ragdoll, Transform change) {
+    odori_world_carry(ragdoll->world, change);
+    for (int32_t i = 0; i < ragdoll->body_count; i++) {
+        ragdoll->ties[i].remembered = transform_mul(change, ragdoll->ties[i].remembered);
+    }
+}
+
+void odori_ragdoll_restart(Ragdoll *ragdoll, Transform root) {
     odori_world_restart(ragdoll->world);
+    if (!quat_equal(root.rotation, QUAT_IDENTITY) || !vec3_is_zero(root.position)) {
+        odori_world_carry(ragdoll->world, root);
+    }
 }
 
 void odori_ragdoll_mark_bones(const Ragdoll *ragdoll, Pose *pose) {
@@ -155,8 +197,8 @@ void odori_ragdoll_mark_bones(const Ragdoll *ragdoll, Pose *pose) {
 }
 
 static Transform pose_on_bone(const Tie *tie, const Pose *pose) {
-    return tie->bone == ODORI_NONE ? tie->body_in_bone
-                                   : transform_mul(pose->world[tie->bone], tie->body_in_bone);
+    return transform_mul(tie->bone == ODORI_NONE ? pose->root : pose->world[tie->bone],
+                         tie->body_in_bone);
 }
 
 static bool is_simulated(const Tie *tie, const Pose *pose) {
@@ -175,6 +217,28 @@ void odori_ragdoll_step(Ragdoll *ragdoll, const Pose *pose) {
         }
     }
     odori_world_step(ragdoll->world);
+}
+
+// An offset of all zeros stops its body.
+void odori_ragdoll_push(Ragdoll *ragdoll, const Pose *pose, float seconds) {
+    for (int32_t i = 0; i < ragdoll->impulse_morph_count; i++) {
+        const odori_morph *morph = &pose->rig->model->morphs[ragdoll->impulse_morphs[i]];
+        float strength =
+            pose->weights[ragdoll->impulse_morphs[i]] * (IMPULSES_PER_SECOND * seconds);
+        for (int32_t k = 0; strength != 0 && k < morph->offset_count; k++) {
+            const odori_impulse_offset *offset = &morph->offsets.impulses[k];
+            Transform body = odori_world_pose(ragdoll->world, offset->body);
+            Quat axes = offset->local ? body.rotation : pose->root.rotation;
+            if (vec3_is_zero(offset->velocity) && vec3_is_zero(offset->torque)) {
+                odori_world_place(ragdoll->world, offset->body, body);
+            } else {
+                odori_world_push(
+                    ragdoll->world, offset->body,
+                    quat_rotate(axes, vec3_scale(vec3_within_reach(offset->velocity), strength)),
+                    quat_rotate(axes, vec3_scale(vec3_within_reach(offset->torque), strength)));
+            }
+        }
+    }
 }
 
 // MMD's sequence.

@@ -8,10 +8,18 @@
 typedef struct Ragdoll Ragdoll;
 
 // Returns NULL if the job has failed, or if nothing in the model is simulated.
-Ragdoll *odori_ragdoll_create(Arena *arena, const Rig *rig, float step_seconds, int32_t lanes);
+Ragdoll *odori_ragdoll_create(Arena *arena, const Rig *rig, int32_t lanes);
 
-// Back to the bind pose.
-void odori_ragdoll_restart(Ragdoll *ragdoll);
+World *odori_ragdoll_world(const Ragdoll *ragdoll);
+
+// Call after the rig's rest pose has changed.
+void odori_ragdoll_follow_rest(Ragdoll *ragdoll, const Rig *rig);
+
+// Moves the bodies, and the poses remembered of them, undisturbed.
+void odori_ragdoll_carry(Ragdoll *ragdoll, Transform change);
+
+// Back to the bind pose, under this root.
+void odori_ragdoll_restart(Ragdoll *ragdoll, Transform root);
 
 // Marks the bones that bodies move, given the pose's physics switches. Call before solving it.
 void odori_ragdoll_mark_bones(const Ragdoll *ragdoll, Pose *pose);
@@ -19,6 +27,9 @@ void odori_ragdoll_mark_bones(const Ragdoll *ragdoll, Pose *pose);
 // These two take a pose whose `world` is solved without physics.
 void odori_ragdoll_reset(Ragdoll *ragdoll, const Pose *pose);
 void odori_ragdoll_step(Ragdoll *ragdoll, const Pose *pose);
+
+// Applies the pose's impulse morphs for a step of this length.
+void odori_ragdoll_push(Ragdoll *ragdoll, const Pose *pose, float seconds);
 
 // Keeps the bodies' poses to blend from. Call before a step that goes past the frame to be shown.
 void odori_ragdoll_remember(Ragdoll *ragdoll);

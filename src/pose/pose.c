@@ -2,7 +2,7 @@
 
 Pose odori_pose_create(Arena *arena, const Rig *rig) {
     const odori_model *model = rig->model;
-    Pose pose = {.rig = rig};
+    Pose pose = {.rig = rig, .root = TRANSFORM_IDENTITY};
     pose.motion = NEW(arena, Transform, rig->bone_count);
     pose.world = NEW(arena, Transform, rig->bone_count);
     pose.weights = NEW(arena, float, model->morph_count);
@@ -99,7 +99,7 @@ static void apply_append(Pose *pose, int32_t index) {
     Transform source = pose->motion[bone->append_source];
     if (bone->flags & ODORI_BONE_LOCAL_APPEND) {
         source = odori_pose_compose(pose, bone->append_source);
-        source.position = vec3_sub(source.position, bones[bone->append_source].position);
+        source.position = vec3_sub(source.position, pose->rig->rest[bone->append_source]);
     }
     Transform *motion = &pose->motion[index];
     if (bone->flags & ODORI_BONE_APPEND_ROTATION) {

@@ -18,7 +18,8 @@ typedef struct IkNode {
 typedef struct Pose {
     const Rig *rig;
     Transform *motion; // as in a key: the position is an offset from rest
-    Transform *world;
+    Transform *world;  // starts from `root`
+    Transform root;
     float *weights; // of morphs
     bool *ik_on;    // for each bone, as are the next two
     bool *physics_off;
@@ -43,7 +44,7 @@ void odori_pose_solve(Pose *pose, Pass pass);
 // Composes `world` for every bone.
 void odori_pose_update_world(Pose *pose);
 
-// Composes one bone's world transform without touching `world`. ODORI_NONE gives the identity.
+// Composes one bone's transform in model space, leaving out `root`. ODORI_NONE gives the identity.
 Transform odori_pose_compose(const Pose *pose, int32_t bone);
 
 void odori_solve_ik(Pose *pose, const IkChain *chain);
@@ -55,7 +56,7 @@ INLINE Transform pose_local(const Pose *pose, int32_t bone) {
 
 INLINE Transform pose_parent_world(const Pose *pose, int32_t bone) {
     int32_t parent = pose->rig->bones[bone].parent;
-    return parent == ODORI_NONE ? TRANSFORM_IDENTITY : pose->world[parent];
+    return parent == ODORI_NONE ? pose->root : pose->world[parent];
 }
 
 #endif

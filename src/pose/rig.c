@@ -199,16 +199,27 @@ static void build_steps(Arena *arena, Arena *scratch, Rig *rig) {
     }
 }
 
+void odori_rig_update_offsets(Rig *rig) {
+    for (int32_t i = 0; i < rig->bone_count; i++) {
+        int32_t parent = rig->bones[i].parent;
+        rig->bones[i].offset =
+            vec3_sub(rig->rest[i], parent == ODORI_NONE ? (Vec3){0} : rig->rest[parent]);
+    }
+}
+
 Rig odori_rig_build(Arena *arena, const odori_model *model) {
     Rig rig = {.model = model, .bone_count = model->bone_count};
     rig.parents_first = odori_parents_first(arena, model);
     rig.bones = NEW(arena, RigBone, rig.bone_count);
-    if (!rig.bones) {
+    rig.rest = NEW(arena, Vec3, rig.bone_count);
+    if (!rig.bones || !rig.rest) {
         return rig;
     }
     for (int32_t i = 0; i < rig.bone_count; i++) {
-        rig.bones[i] = (RigBone){odori_rest_offset(model, i), model->bones[i].parent};
+        rig.bones[i].parent = model->bones[i].parent;
+        rig.rest[i] = vec3_within_reach(model->bones[i].position);
     }
+    odori_rig_update_offsets(&rig);
     Arena scratch = odori_arena(arena->job);
     build_steps(arena, &scratch, &rig);
     odori_arena_release(&scratch);

@@ -46,6 +46,7 @@ typedef struct Rig {
     const odori_model *model;
     int32_t bone_count;
     RigBone *bones;
+    Vec3 *rest;             // each bone's place in model space
     int32_t *parents_first; // every bone, each after its parent
     RigStep *steps;
     int32_t pass_starts[3]; // where each Pass starts in `steps`, and where they end
@@ -54,6 +55,9 @@ typedef struct Rig {
 
 // Fails the job if the IK chains are past the limits.
 Rig odori_rig_build(Arena *arena, const odori_model *model);
+
+// Call after changing `rest`.
+void odori_rig_update_offsets(Rig *rig);
 
 // Every bone, each after its parent and otherwise in the model's order.
 int32_t *odori_parents_first(Arena *arena, const odori_model *model);

@@ -19,34 +19,36 @@ typedef struct BoneCursor {
     Cursor cursor;
 } BoneCursor;
 
-static Cursor *list_cursors(Arena *arena, const odori_track *const *tracks, int32_t target_count,
-                            int32_t *count) {
-    Cursor *cursors = NEW_UNSET(arena, Cursor, target_count);
-    for (int32_t i = 0; cursors && i < target_count; i++) {
-        if (tracks[i]) {
-            cursors[(*count)++] = (Cursor){tracks[i], i, 0};
+Sampler odori_sampler_for_model(Arena *arena, const odori_model *model) {
+    Sampler sampler = {.bones = NEW_UNSET(arena, BoneCursor, model->bone_count)};
+    sampler.morphs = NEW_UNSET(arena, Cursor, model->morph_count);
+    sampler.iks = NEW_UNSET(arena, Cursor, model->bone_count);
+    return sampler;
+}
+
+void odori_sampler_bind(Sampler *sampler, const odori_binding *binding) {
+    sampler->motion = binding ? binding->motion : NULL;
+    sampler->bone_count = sampler->morph_count = sampler->ik_count = 0;
+    for (int32_t i = 0; binding && i < binding->model->bone_count; i++) {
+        if (binding->bone_tracks[i]) {
+            sampler->bones[sampler->bone_count++] =
+                (BoneCursor){.fixed_axis = odori_fixed_axis(&binding->model->bones[i]),
+                             .cursor = {binding->bone_tracks[i], i, 0}};
+        }
+        if (binding->ik_tracks[i]) {
+            sampler->iks[sampler->ik_count++] = (Cursor){binding->ik_tracks[i], i, 0};
         }
     }
-    return cursors;
+    for (int32_t i = 0; binding && i < binding->model->morph_count; i++) {
+        if (binding->morph_tracks[i]) {
+            sampler->morphs[sampler->morph_count++] = (Cursor){binding->morph_tracks[i], i, 0};
+        }
+    }
 }
 
 Sampler odori_sampler_create(Arena *arena, const odori_binding *binding) {
-    Sampler sampler = {0};
-    if (!binding) {
-        return sampler;
-    }
-    sampler.motion = binding->motion;
-    const odori_model *model = binding->model;
-    Cursor *bones =
-        list_cursors(arena, binding->bone_tracks, model->bone_count, &sampler.bone_count);
-    sampler.morphs =
-        list_cursors(arena, binding->morph_tracks, model->morph_count, &sampler.morph_count);
-    sampler.iks = list_cursors(arena, binding->ik_tracks, model->bone_count, &sampler.ik_count);
-    sampler.bones = NEW(arena, BoneCursor, sampler.bone_count);
-    for (int32_t i = 0; sampler.bones && i < sampler.bone_count; i++) {
-        sampler.bones[i].cursor = bones[i];
-        sampler.bones[i].fixed_axis = odori_fixed_axis(&model->bones[bones[i].target]);
-    }
+    Sampler sampler = odori_sampler_for_model(arena, binding->model);
+    odori_sampler_bind(&sampler, arena->job->failed ? NULL : binding);
     return sampler;
 }
 

@@ -14,8 +14,11 @@ typedef struct Sampler {
     int32_t bone_count, morph_count, ik_count;
 } Sampler;
 
-// `binding` may be NULL.
 Sampler odori_sampler_create(Arena *arena, const odori_binding *binding);
+
+// One that can take any binding of the model, or NULL for none, without allocating again.
+Sampler odori_sampler_for_model(Arena *arena, const odori_model *model);
+void odori_sampler_bind(Sampler *sampler, const odori_binding *binding);
 
 // Replaces the whole pose with the keyed one. `frame` is not negative.
 void odori_sampler_read(Sampler *sampler, double frame, Pose *pose);

@@ -103,7 +103,9 @@ void WIDE(odori_begin_bodies)(World *world) {
     }
     for (int i = 0; i < 3; i++) {
         world->bounds.min[i][ground] = -INFINITY;
-        world->bounds.max[i][ground] = i == 1 ? world->bodies[ground].touch_range : INFINITY;
+        world->bounds.max[i][ground] =
+            i == 1 ? world->bodies[ground].position.y + world->bodies[ground].touch_range
+                   : INFINITY;
     }
 }
 

@@ -199,7 +199,7 @@ INLINE WideTouch box_and_box(Box a, Box b) {
 }
 
 // The shape's lowest point alone; its manifold gathers more over the steps that follow.
-INLINE WideTouch on_ground(Box box, Mask is_box) {
+INLINE WideTouch on_ground(Box box, Mask is_box, float height) {
     Wide radius = keep_if(~is_box, box.half.x);
     box.half.x = keep_if(is_box, box.half.x);
     Wide3 corner = {negate_if(box.axis[0].y > 0, box.half.x),
@@ -207,7 +207,7 @@ INLINE WideTouch on_ground(Box box, Mask is_box) {
                     negate_if(box.axis[2].y > 0, box.half.z)};
     Wide3 lowest = add3(box.centre, from_axes(box.axis, corner));
     return (WideTouch){
-        splat3(0, 1, 0), lowest.y - radius, {lowest.x, splat(0), lowest.z}, splat(0)};
+        splat3(0, 1, 0), lowest.y - radius - height, {lowest.x, splat(height), lowest.z}, splat(0)};
 }
 
 INLINE void test_block(World *world, PairKind kind, const int32_t *indices) {
@@ -237,7 +237,8 @@ INLINE void test_block(World *world, PairKind kind, const int32_t *indices) {
     } else if (kind == PAIR_BOXES) {
         touch = box_and_box(gather_box(bodies, a), gather_box(bodies, b));
     } else {
-        touch = on_ground(gather_box(bodies, a), shape_a == SHAPE_BOX);
+        touch = on_ground(gather_box(bodies, a), shape_a == SHAPE_BOX,
+                          bodies[world->body_count].position.y);
     }
     touch.gap = pick(touch.gap <= range, touch.gap, splat(NO_TOUCH));
     SCATTER(world->touches, normal, indices, with_w(touch.normal, touch.gap));

@@ -1,0 +1,47 @@
+// What a player holds. Times are frames on its own clock, which starts at 0 and, unless the host
+// fades to another motion, is also the motion's frame.
+#ifndef ODORI_PLAYER_STATE_H
+#define ODORI_PLAYER_STATE_H
+
+#include "base/space.h"
+#include "player/mixer.h"
+#include "player/ragdoll.h"
+#include "player/snapshots.h"
+
+struct odori_player {
+    odori_player_options options; // with defaults filled in
+    Space space;
+    Rig rig;
+    Pose pose;
+    Mixer mixer;
+    double clock;
+
+    Ragdoll *ragdoll; // NULL if nothing is simulated
+    // The physics is on the clock, or at the first step after it.
+    double step_origin; // the time of step 0, which moves when the rate changes
+    int64_t step;
+    double earlier_time; // of the step before
+    float blend;         // where the clock is between the two
+    Snapshots snapshots;
+    bool undisturbed; // the host has changed nothing since the physics started
+
+    Transform *saved_motion;
+    Transform *host_world, *host_local, *host_bodies;
+};
+
+// When a step happens.
+INLINE double step_time(const odori_player *player, int64_t step) {
+    return player->step_origin +
+           (double)step * ODORI_FRAMES_PER_SECOND / (double)player->options.step_rate;
+}
+
+// Puts the physics at time 0, as the options ask.
+void odori_restart_physics(odori_player *player);
+
+// Moves the clock on, never back past the last step but one, and poses the model there.
+void odori_play_until(odori_player *player, double clock);
+
+// Takes the physics to the best place from which to play until `clock`.
+void odori_rewind_physics(odori_player *player, double clock);
+
+#endif
