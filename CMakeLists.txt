@@ -96,6 +96,9 @@ target_link_libraries(odori-command PRIVATE odori-convert PkgConfig::jansson Pkg
                       Threads::Threads)
 
 include(cmake/render.cmake OPTIONAL)
+if(ODORI_BUILD_TESTS OR ODORI_BUILD_BENCH)
+  enable_language(CXX)
+endif()
 add_subdirectory(tools)
 if(ODORI_BUILD_TESTS)
   enable_testing()

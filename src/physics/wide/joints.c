@@ -75,8 +75,10 @@ INLINE Wide wrap_to_limits(Wide angle, Wide min, Wide max) {
 }
 
 // Past a limit the row drives back to it. Otherwise it is a motor that stands in for the spring,
-// and eases off before it would reach a limit. So a locked axis that sits exactly on its value
-// does nothing in that step, as in Bullet.
+// and eases off before it would reach a limit.
+//
+// Bullet lets go of a locked axis for any step in which rounding puts it exactly on its value,
+// which makes idle hair twitch. Nobody else's rounding can follow that, so here it always holds.
 INLINE void aim_row(JointRow *row, Wide offset, Wide4 limits, float h) {
     Wide min = limits.x, max = limits.y, stiffness = limits.z;
     Mask limited = min <= max;
@@ -91,7 +93,7 @@ INLINE void aim_row(JointRow *row, Wide offset, Wide4 limits, float h) {
     spring_speed = wide_clamp(spring_speed, -most_speed, most_speed);
     Wide most_impulse = wide_min(wide_abs(force) * h, splat(MAX_IMPULSE));
 
-    Mask outside = below | above;
+    Mask outside = below | above | locked;
     row->push = pick(outside, limit_speed, spring_speed) * row->mass;
     row->min_impulse = pick(outside, keep_if(below | locked, splat(-MAX_IMPULSE)), -most_impulse);
     row->max_impulse = pick(outside, keep_if(above | locked, splat(MAX_IMPULSE)), most_impulse);

@@ -1,0 +1,2 @@
+include(${PROJECT_SOURCE_DIR}/cmake/bullet.cmake)
+target_link_libraries(test_collisions PRIVATE odori-stock-bullet)
