@@ -251,6 +251,34 @@ INLINE void scatter4(void *first, LaneRecords records, Wide4 value) {
 #define SCATTER(array, member, indices, value)                                                     \
     scatter4(&(array)->member, (LaneRecords){sizeof *(array), indices}, value)
 
+// Float `i` of x0 y0 z0 x1 y1 z1 ... is first picked from x or y, and then kept or replaced by z.
+#define PICK_XY(part, lane)                                                                        \
+    (((part)*ODORI_LANES + (lane)) / 3 + (((part)*ODORI_LANES + (lane)) % 3 == 1) * ODORI_LANES)
+#define PICK_Z(part, lane)                                                                         \
+    (((part)*ODORI_LANES + (lane)) % 3 == 2 ? ((part)*ODORI_LANES + (lane)) / 3 + ODORI_LANES      \
+                                            : (lane))
+#define FOUR_LANES(PICK, part, lane)                                                               \
+    PICK(part, lane), PICK(part, (lane) + 1), PICK(part, (lane) + 2), PICK(part, (lane) + 3)
+#if ODORI_LANES == 16
+#define ALL_LANES(...)                                                                             \
+    FOUR_LANES(__VA_ARGS__, 0), FOUR_LANES(__VA_ARGS__, 4), FOUR_LANES(__VA_ARGS__, 8),            \
+        FOUR_LANES(__VA_ARGS__, 12)
+#elif ODORI_LANES == 8
+#define ALL_LANES(...) FOUR_LANES(__VA_ARGS__, 0), FOUR_LANES(__VA_ARGS__, 4)
+#else
+#define ALL_LANES(...) FOUR_LANES(__VA_ARGS__, 0)
+#endif
+#define INTERLEAVED(x, y, z, part)                                                                 \
+    __builtin_shufflevector(__builtin_shufflevector(x, y, ALL_LANES(PICK_XY, part)), z,            \
+                            ALL_LANES(PICK_Z, part))
+
+// Writes three floats for each lane, tightly packed.
+INLINE void store_interleaved(float *floats, Wide x, Wide y, Wide z) {
+    wide_store(floats, INTERLEAVED(x, y, z, 0));
+    wide_store(floats + LANES, INTERLEAVED(x, y, z, 1));
+    wide_store(floats + 2 * LANES, INTERLEAVED(x, y, z, 2));
+}
+
 INLINE int32_t round_up_to(int32_t count, int32_t multiple) {
     return (count + multiple - 1) / multiple * multiple;
 }

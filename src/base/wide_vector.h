@@ -120,14 +120,23 @@ INLINE Wide3 rotate3(Wide4 q, Wide3 v) {
     return add3(add_scaled3(v, twice, q.w), cross3(xyz(q), twice));
 }
 
-INLINE WideAxes axes_of(Wide4 q) {
-    Wide3 twice = add3(xyz(q), xyz(q));
+// `twice` is the quaternion's vector times 2, over its squared length.
+INLINE WideAxes axes_from(Wide4 q, Wide3 twice) {
     Wide xx = q.x * twice.x, yy = q.y * twice.y, zz = q.z * twice.z;
     Wide xy = q.x * twice.y, xz = q.x * twice.z, yz = q.y * twice.z;
     Wide wx = q.w * twice.x, wy = q.w * twice.y, wz = q.w * twice.z;
     return (WideAxes){{{1.0f - (yy + zz), xy + wz, xz - wy},
                        {xy - wz, 1.0f - (xx + zz), yz + wx},
                        {xz + wy, yz - wx, 1.0f - (xx + yy)}}};
+}
+
+INLINE WideAxes axes_of(Wide4 q) {
+    return axes_from(q, add3(xyz(q), xyz(q)));
+}
+
+// For a quaternion of any length.
+INLINE WideAxes axes_of_scaled(Wide4 q) {
+    return axes_from(q, scale3(xyz(q), 2.0f / wide_max(dot4(q, q), splat(1e-30f))));
 }
 
 // The sum of three directions, each times one component of `v`.

@@ -1,11 +1,12 @@
 #include "skin/skin.h"
 
 #include "base/platform.h"
+#include "base/wide_vector.h"
 #include "player/player.h"
 
-static void put(float lanes[3][SKIN_BLOCK], int32_t vertex, Vec3 value) {
+static void put(Lanes3 *block, int32_t vertex, Vec3 value) {
     for (int axis = 0; axis < 3; axis++) {
-        lanes[axis][vertex % SKIN_BLOCK] = vec3_at(value, axis);
+        block->lanes[axis][vertex % SKIN_BLOCK] = vec3_at(value, axis);
     }
 }
 
@@ -24,7 +25,7 @@ static void add_twist(odori_skin *skin, int32_t index) {
     twist->skinning[index % SKIN_BLOCK] = (int32_t)vertex->skinning;
     for (int slot = 0, used = 0; slot < 4; slot++) {
         // QDEF takes its signs from the first bone that has weight.
-        if (vertex->weights[slot] > 0 || vertex->skinning == ODORI_SDEF) {
+        if (vertex->weights[slot] > 0) {
             twist->bones[used][index % SKIN_BLOCK] = skin_bone(model, vertex, slot);
             twist->weights[used++][index % SKIN_BLOCK] = vertex->weights[slot];
         }
@@ -33,10 +34,17 @@ static void add_twist(odori_skin *skin, int32_t index) {
         Vec3 centre = vec3_within_reach(model->sdefs[index].center);
         Vec3 r0 = vec3_within_reach(model->sdefs[index].r0);
         Vec3 r1 = vec3_within_reach(model->sdefs[index].r1);
-        Vec3 mean = vec3_lerp(r0, r1, vertex->weights[1]);
-        put(twist->centre, index, centre);
-        put(twist->pivots[0], index, vec3_add_scaled(centre, vec3_sub(r0, mean), 0.5f));
-        put(twist->pivots[1], index, vec3_add_scaled(centre, vec3_sub(r1, mean), 0.5f));
+        int32_t bones[2] = {vertex->bones[0], vertex->bones[1]};
+        int32_t pair = 0;
+        while (pair < twist->pair_count && memcmp(twist->pairs[pair], bones, sizeof bones) != 0) {
+            pair++;
+        }
+        memcpy(twist->pairs[pair], bones, sizeof bones);
+        twist->pair_of[index % SKIN_BLOCK] = pair;
+        twist->pair_count = max_int(twist->pair_count, pair + 1);
+        put(&twist->centre, index, centre);
+        put(&twist->lever, index,
+            vec3_scale(vec3_sub(r0, r1), vertex->weights[0] * vertex->weights[1] / 2));
     }
 }
 
@@ -63,10 +71,15 @@ static int32_t share_out(odori_skin *skin, int32_t *share_of_bone) {
     return count;
 }
 
-static SkinBone skin_bone_of(Transform transform) {
-    SkinBone bone = {transform.rotation, .translation = transform.position};
-    for (int axis = 0; axis < 3; axis++) {
-        bone.axes[axis] = quat_rotate(transform.rotation, vec3_along(axis, 1));
+INLINE SkinBone skin_bone_of(Transform world, Vec3 rest) {
+    Quat q = world.rotation;
+    WideAxes axes = axes_of(with_w(splat3(q.x, q.y, q.z), splat(q.w)));
+    SkinBone bone = {q, .translation = world.position};
+    UNROLLED
+    for (int i = 0; i < 3; i++) {
+        bone.axes[i] = (Vec3){axes.axis[i].x[0], axes.axis[i].y[0], axes.axis[i].z[0]};
+        bone.translation =
+            vec3_add_scaled(bone.translation, bone.axes[i], -within_reach(vec3_at(rest, i)));
     }
     return bone;
 }
@@ -74,12 +87,12 @@ static SkinBone skin_bone_of(Transform transform) {
 static void build(odori_skin *skin, Arena *scratch) {
     Arena *arena = odori_object_arena(skin);
     const odori_model *model = skin->model;
-    int32_t block_count = round_up_to(model->vertex_count, SKIN_BLOCK) / SKIN_BLOCK;
+    int32_t block_count = skin->block_count =
+        round_up_to(model->vertex_count, SKIN_BLOCK) / SKIN_BLOCK;
     skin->bones = NEW(arena, SkinBone, model->bone_count + 1);
     skin->blocks = NEW(arena, SkinBlock, block_count);
     skin->twists = NEW(arena, TwistBlock *, block_count);
     skin->first_shares = NEW(arena, int32_t, block_count + 1);
-    skin->applied_weights = NEW(arena, float, model->morph_count);
     int32_t *counting = odori_arena_no_indices(scratch, model->bone_count + 1);
     int32_t *filling = odori_arena_no_indices(scratch, model->bone_count + 1);
     int32_t share_count = filling ? share_out(skin, counting) : 0;
@@ -93,15 +106,18 @@ static void build(odori_skin *skin, Arena *scratch) {
     for (int32_t i = 0; i < model->vertex_count; i++) {
         const odori_vertex *vertex = &model->vertices[i];
         SkinBlock *block = &skin->blocks[i / SKIN_BLOCK];
-        put(block->positions, i, vec3_within_reach(vertex->position));
-        put(block->normals, i, vec3_normalize_or(vertex->normal, vec3_along(1, 1)));
-        if (vertex->skinning == ODORI_SDEF || vertex->skinning == ODORI_QDEF) {
+        put(&block->positions, i, vec3_within_reach(vertex->position));
+        put(&block->normals, i, vec3_normalize_or(vertex->normal, vec3_along(1, 1)));
+        int used = (vertex->weights[0] > 0) + (vertex->weights[1] > 0) + (vertex->weights[2] > 0) +
+                   (vertex->weights[3] > 0);
+        if (used > 1 && (vertex->skinning == ODORI_SDEF || vertex->skinning == ODORI_QDEF)) {
             add_twist(skin, i);
         }
     }
     for (int32_t i = 0; i <= model->bone_count; i++) {
-        skin->bones[i] = skin_bone_of(TRANSFORM_IDENTITY);
+        skin->bones[i] = skin_bone_of(TRANSFORM_IDENTITY, (Vec3){0});
     }
+    odori_skin_prepare_morphs(skin, scratch);
 }
 
 odori_skin *odori_skin_create(const odori_model *model, const odori_skin_options *given,
@@ -125,35 +141,6 @@ void odori_skin_free(odori_skin *skin) {
     odori_object_free(skin);
 }
 
-static int32_t vertex_offset_count(const odori_morph *morph, float weight) {
-    return morph->type == ODORI_MORPH_VERTEX && weight != 0 ? morph->offset_count : 0;
-}
-
-// Starts again from rest rather than taking the old weights back off, so that nothing drifts.
-static void apply_morphs(odori_skin *skin, const float *weights) {
-    const odori_model *model = skin->model;
-    for (int32_t i = 0; i < model->morph_count; i++) {
-        const odori_morph *morph = &model->morphs[i];
-        for (int32_t k = vertex_offset_count(morph, skin->applied_weights[i]) - 1; k >= 0; k--) {
-            int32_t vertex = morph->offsets.vertices[k].vertex;
-            put(skin->blocks[vertex / SKIN_BLOCK].positions, vertex,
-                vec3_within_reach(model->vertices[vertex].position));
-        }
-    }
-    for (int32_t i = 0; i < model->morph_count; i++) {
-        const odori_morph *morph = &model->morphs[i];
-        float weight = skin->applied_weights[i] = weights[i];
-        for (int32_t k = 0, count = vertex_offset_count(morph, weight); k < count; k++) {
-            odori_vertex_offset offset = morph->offsets.vertices[k];
-            SkinBlock *block = &skin->blocks[offset.vertex / SKIN_BLOCK];
-            for (int axis = 0; axis < 3; axis++) {
-                block->positions[axis][offset.vertex % SKIN_BLOCK] +=
-                    weight * within_reach(vec3_at(offset.offset, axis));
-            }
-        }
-    }
-}
-
 void odori_skin_pose(odori_skin *skin, const odori_player *player) {
     const Pose *pose = odori_player_pose(player);
     const odori_model *model = skin->model;
@@ -161,14 +148,9 @@ void odori_skin_pose(odori_skin *skin, const odori_player *player) {
         return;
     }
     for (int32_t i = 0; i < model->bone_count; i++) {
-        Vec3 from_rest = vec3_scale(vec3_within_reach(model->bones[i].position), -1);
-        skin->bones[i] = skin_bone_of(
-            (Transform){pose->world[i].rotation, transform_point(pose->world[i], from_rest)});
+        skin->bones[i] = skin_bone_of(pose->world[i], model->bones[i].position);
     }
-    if (memcmp(skin->applied_weights, pose->weights, (size_t)model->morph_count * sizeof(float)) !=
-        0) {
-        apply_morphs(skin, pose->weights);
-    }
+    odori_skin_apply_morphs(skin, pose->weights);
 }
 
 void odori_skin_run(const odori_skin *skin, int32_t first, int32_t count,

@@ -6,6 +6,7 @@
 #ifndef ODORI_SKIN_SKIN_H
 #define ODORI_SKIN_SKIN_H
 
+#include "base/arena.h"
 #include "base/space.h"
 
 #include <odori/skin.h>
@@ -19,32 +20,50 @@ typedef struct SkinBone {
     Vec3 translation;
 } SkinBone;
 
+// A vector for each vertex of a block.
+typedef struct Lanes3 {
+    float lanes[3][SKIN_BLOCK];
+} Lanes3;
+
 // For blocks that hold an SDEF or QDEF vertex; those blend rotations rather than matrices.
 typedef struct TwistBlock {
     int32_t skinning[SKIN_BLOCK];
     int32_t bones[4][SKIN_BLOCK];
     float weights[4][SKIN_BLOCK];
-    float centre[3][SKIN_BLOCK];
-    float pivots[2][3][SKIN_BLOCK]; // where each of SDEF's two bones holds the centre
+    Lanes3 centre;
+    Lanes3 lever;                // w0 (C0 - C), where SDEF's first bone holds the centre at C0
+    int32_t pair_of[SKIN_BLOCK]; // SDEF's two bones, as a place in `pairs`
+    int32_t pairs[SKIN_BLOCK][2];
+    int32_t pair_count; // nearly always 1 or 2
 } TwistBlock;
 
 typedef struct SkinBlock {
-    float positions[3][SKIN_BLOCK]; // with morphs
-    float normals[3][SKIN_BLOCK];
+    Lanes3 positions; // with morphs
+    Lanes3 normals;
 } SkinBlock;
 
 struct odori_skin {
     const odori_model *model;
     Space space;
-    int32_t lanes;
+    int32_t lanes, block_count;
     SkinBone *bones; // and one after them that never moves
     SkinBlock *blocks;
     TwistBlock **twists;   // for each block; mostly NULL
     int32_t *first_shares; // for each block, and the end
     int32_t *share_bones;
     float (*share_weights)[SKIN_BLOCK];
+
+    // A patch is what one morph adds to one block.
+    int32_t *first_patches; // for each morph, and the end
+    int32_t *patch_blocks;
+    Lanes3 *patches;
+    Lanes3 *rest_positions;
     float *applied_weights; // of each morph, as now in `blocks`
 };
+
+// Call once `blocks` hold the rest pose.
+void odori_skin_prepare_morphs(odori_skin *skin, Arena *scratch);
+void odori_skin_apply_morphs(odori_skin *skin, const float *weights);
 
 typedef void SkinFunction(const odori_skin *skin, int32_t first, int32_t end,
                           const odori_skin_output *output);

@@ -6,29 +6,40 @@ typedef struct Vertices {
     Wide3 position, normal;
 } Vertices;
 
-INLINE Wide3 load3(const float lanes[3][SKIN_BLOCK], int32_t lane) {
-    return (Wide3){wide_load(lanes[0] + lane), wide_load(lanes[1] + lane),
-                   wide_load(lanes[2] + lane)};
+INLINE Wide3 load3(const Lanes3 *block, int32_t lane) {
+    return (Wide3){wide_load(block->lanes[0] + lane), wide_load(block->lanes[1] + lane),
+                   wide_load(block->lanes[2] + lane)};
 }
 
 INLINE Wide3 splat_vec3(Vec3 v) {
     return splat3(v.x, v.y, v.z);
 }
 
+typedef struct Matrix {
+    Wide3 axes[3], translation;
+} Matrix;
+
+INLINE Matrix weigh_share(const odori_skin *skin, int32_t share, int32_t lane) {
+    const SkinBone *bone = &skin->bones[skin->share_bones[share]];
+    Wide weight = wide_load(skin->share_weights[share] + lane);
+    return (Matrix){{scale3(splat_vec3(bone->axes[0]), weight),
+                     scale3(splat_vec3(bone->axes[1]), weight),
+                     scale3(splat_vec3(bone->axes[2]), weight)},
+                    scale3(splat_vec3(bone->translation), weight)};
+}
+
 INLINE Vertices blend_linearly(const odori_skin *skin, int32_t block, int32_t lane, Vertices rest) {
-    Wide3 axes[3] = {0};
-    Wide3 translation = {0};
-    for (int32_t i = skin->first_shares[block]; i < skin->first_shares[block + 1]; i++) {
-        const SkinBone *bone = &skin->bones[skin->share_bones[i]];
-        Wide weight = wide_load(skin->share_weights[i] + lane);
+    Matrix sum = weigh_share(skin, skin->first_shares[block], lane);
+    for (int32_t i = skin->first_shares[block] + 1; i < skin->first_shares[block + 1]; i++) {
+        Matrix share = weigh_share(skin, i, lane);
         UNROLLED
         for (int axis = 0; axis < 3; axis++) {
-            axes[axis] = add_scaled3(axes[axis], splat_vec3(bone->axes[axis]), weight);
+            sum.axes[axis] = add3(sum.axes[axis], share.axes[axis]);
         }
-        translation = add_scaled3(translation, splat_vec3(bone->translation), weight);
+        sum.translation = add3(sum.translation, share.translation);
     }
-    return (Vertices){add3(from_axes(axes, rest.position), translation),
-                      from_axes(axes, rest.normal)};
+    return (Vertices){add3(from_axes(sum.axes, rest.position), sum.translation),
+                      from_axes(sum.axes, rest.normal)};
 }
 
 typedef struct Influence {
@@ -46,22 +57,35 @@ INLINE Influence gather_influence(const odori_skin *skin, const TwistBlock *twis
                        wide_load(twist->weights[slot] + lane)};
 }
 
-// MMD blends the two rotations by a normalised lerp, not a slerp.
-static Vertices blend_spherically(const odori_skin *skin, const TwistBlock *twist, int32_t lane,
+// SDEF is Q (p - C) + w0 S0 C0 + w1 S1 C1. As w0 C0 + w1 C1 = C, the last two terms are the linear
+// blend of C, which the caller adds, and (Q0 - Q1) w0 (C0 - C). MMD's Q is a normalised lerp.
+INLINE Vertices turn_about_centre(const odori_skin *skin, int32_t block, int32_t lane,
                                   Vertices rest) {
-    Influence ends[2] = {gather_influence(skin, twist, 0, lane),
-                         gather_influence(skin, twist, 1, lane)};
-    Wide second = negate_if(dot4(ends[0].rotation, ends[1].rotation) < 0, ends[1].weight);
-    Wide4 turn =
-        normalize4(add_scaled4(scale4(ends[0].rotation, ends[0].weight), ends[1].rotation, second));
-    Wide3 position = rotate3(turn, sub3(rest.position, load3(twist->centre, lane)));
-    UNROLLED
-    for (int i = 0; i < 2; i++) {
-        Wide3 pivot =
-            add3(rotate3(ends[i].rotation, load3(twist->pivots[i], lane)), ends[i].translation);
-        position = add_scaled3(position, pivot, ends[i].weight);
+    const TwistBlock *twist = skin->twists[block];
+    Wide4 turn = {0};
+    Wide3 shift = {0};
+    for (int32_t i = 0; i < twist->pair_count; i++) {
+        const SkinBone *first = &skin->bones[twist->pairs[i][0]];
+        const SkinBone *second = &skin->bones[twist->pairs[i][1]];
+        Quat q0 = first->rotation;
+        Quat q1 = second->rotation;
+        Wide weight = wide_load(twist->weights[1] + lane) * copysignf(1, quat_dot(q0, q1));
+        Wide4 blended = add_scaled4(scale4(with_w(splat3(q0.x, q0.y, q0.z), splat(q0.w)),
+                                           wide_load(twist->weights[0] + lane)),
+                                    with_w(splat3(q1.x, q1.y, q1.z), splat(q1.w)), weight);
+        Wide3 apart[3];
+        UNROLLED
+        for (int axis = 0; axis < 3; axis++) {
+            apart[axis] = sub3(splat_vec3(first->axes[axis]), splat_vec3(second->axes[axis]));
+        }
+        Mask uses_pair = mask_load(twist->pair_of + lane) == i;
+        turn = pick4(uses_pair, blended, turn);
+        shift = pick3(uses_pair, from_axes(apart, load3(&twist->lever, lane)), shift);
     }
-    return (Vertices){position, rotate3(turn, rest.normal)};
+    WideAxes axes = axes_of_scaled(turn);
+    return (Vertices){
+        add3(from_axes(axes.axis, sub3(rest.position, load3(&twist->centre, lane))), shift),
+        from_axes(axes.axis, rest.normal)};
 }
 
 static Vertices blend_dual_quaternions(const odori_skin *skin, const TwistBlock *twist,
@@ -91,19 +115,23 @@ INLINE Vertices skin_lanes(const odori_skin *skin, int32_t first) {
     int32_t block = first / SKIN_BLOCK;
     int32_t lane = first % SKIN_BLOCK;
     const SkinBlock *source = &skin->blocks[block];
-    Vertices rest = {load3(source->positions, lane), load3(source->normals, lane)};
-    Vertices posed = blend_linearly(skin, block, lane, rest);
+    Vertices rest = {load3(&source->positions, lane), load3(&source->normals, lane)};
     const TwistBlock *twist = skin->twists[block];
-    if (twist) {
-        Mask skinning = mask_load(twist->skinning + lane);
-        if (mask_bits(skinning == ODORI_SDEF)) {
-            posed = pick_vertices(skinning == ODORI_SDEF,
-                                  blend_spherically(skin, twist, lane, rest), posed);
-        }
-        if (mask_bits(skinning == ODORI_QDEF)) {
-            posed = pick_vertices(skinning == ODORI_QDEF,
-                                  blend_dual_quaternions(skin, twist, lane, rest), posed);
-        }
+    if (!twist) {
+        return blend_linearly(skin, block, lane, rest);
+    }
+    Mask is_sdef = mask_load(twist->skinning + lane) == ODORI_SDEF;
+    Mask is_qdef = mask_load(twist->skinning + lane) == ODORI_QDEF;
+    Vertices posed = blend_linearly(
+        skin, block, lane,
+        (Vertices){pick3(is_sdef, load3(&twist->centre, lane), rest.position), rest.normal});
+    if (mask_bits(is_sdef)) {
+        Vertices turned = turn_about_centre(skin, block, lane, rest);
+        posed = pick_vertices(
+            is_sdef, (Vertices){add3(posed.position, turned.position), turned.normal}, posed);
+    }
+    if (mask_bits(is_qdef)) {
+        posed = pick_vertices(is_qdef, blend_dual_quaternions(skin, twist, lane, rest), posed);
     }
     return posed;
 }
@@ -111,12 +139,23 @@ INLINE Vertices skin_lanes(const odori_skin *skin, int32_t first) {
 // Writes lanes `from` up to `to`; `vertex` is lane 0's.
 INLINE void store3(float *base, size_t stride, int32_t vertex, int from, int to, Wide3 value,
                    Vec3 factors) {
-    Quad quads[LANES];
-    Wide4 scaled = {value.x * factors.x, value.y * factors.y, value.z * factors.z, value.z};
-    scatter4(quads, (LaneRecords){sizeof(Quad), NULL}, scaled);
     char *first = (char *)base + stride * (size_t)vertex;
+    bool is_direct = to - from == LANES && stride == sizeof(Vec3);
+    float packed[3 * LANES];
+    store_interleaved(is_direct ? (float *)(void *)first : packed, value.x * factors.x,
+                      value.y * factors.y, value.z * factors.z);
+    if (is_direct) {
+        return;
+    }
+    if (to - from == LANES) {
+        UNROLLED
+        for (int lane = 0; lane < LANES; lane++) {
+            memcpy(first + stride * (size_t)lane, &packed[3 * lane], sizeof(Vec3));
+        }
+        return;
+    }
     for (int lane = from; lane < to; lane++) {
-        memcpy(first + stride * (size_t)lane, &quads[lane], sizeof(Vec3));
+        memcpy(first + stride * (size_t)lane, &packed[3 * lane], sizeof(Vec3));
     }
 }
 
