@@ -39,4 +39,4 @@ clean:
 	rm -rf build
 
 comma := ,
-include $(wildcard tests/*/targets.mk bench/targets.mk)
+include $(wildcard tests/*/targets.mk bindings/*/targets.mk bench/targets.mk bench/*/targets.mk)

@@ -19,6 +19,10 @@
 #include <immintrin.h>
 #elif defined(__SSE2__)
 #include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 enum { LANES = ODORI_LANES, MAX_LANES = 16 };
@@ -101,6 +105,8 @@ INLINE Wide wide_abs(Wide value) {
 INLINE Wide wide_min(Wide a, Wide b) {
 #ifdef X86
     return X86(min)(a, b);
+#elif defined(__wasm_simd128__)
+    return (Wide)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
 #else
     return pick(a < b, a, b);
 #endif
@@ -109,6 +115,8 @@ INLINE Wide wide_min(Wide a, Wide b) {
 INLINE Wide wide_max(Wide a, Wide b) {
 #ifdef X86
     return X86(max)(a, b);
+#elif defined(__wasm_simd128__)
+    return (Wide)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
 #else
     return pick(a > b, a, b);
 #endif
@@ -122,6 +130,10 @@ INLINE Wide wide_clamp(Wide value, Wide low, Wide high) {
 INLINE Wide wide_sqrt(Wide value) {
 #ifdef X86
     return X86(sqrt)(value);
+#elif defined(__aarch64__)
+    return vsqrtq_f32(value);
+#elif defined(__wasm_simd128__)
+    return (Wide)wasm_f32x4_sqrt((v128_t)value);
 #else
     return (Wide){sqrtf(value[0]), sqrtf(value[1]), sqrtf(value[2]), sqrtf(value[3])};
 #endif
@@ -133,6 +145,10 @@ INLINE uint32_t mask_bits(Mask mask) {
     return _mm512_movepi32_mask((__m512i)mask);
 #elif defined(X86)
     return (uint32_t)X86(movemask)((Wide)mask);
+#elif defined(__aarch64__)
+    return (uint32_t)vaddvq_s32(mask & (Mask){1, 2, 4, 8});
+#elif defined(__wasm_simd128__)
+    return (uint32_t)wasm_i32x4_bitmask((v128_t)mask);
 #else
     return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 #endif
