@@ -6,8 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { SNAPSHOT_FRAMES = 30 };
-
 // Moves `*text` past the number. Gives 0 for one that is missing or out of range.
 static int32_t read_side(const char **text) {
     long side = strspn(*text, "0123456789") > 0 ? strtol(*text, NULL, 10) : 0;

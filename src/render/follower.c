@@ -3,6 +3,8 @@
 // model.
 #include "render/view.h"
 
+#define STAGE_PITCH (-0.5f) // radians; a flat model is seen from above
+
 enum {
     FRAME_STEP = 2,
     NEIGHBOURS = 20,  // on each side
@@ -19,6 +21,7 @@ struct odori_follower {
     odori_player *player;
     Box *bone_boxes;
     float rest_height;
+    Vec3 angles; // the camera's
     Measurement measurements[REMEMBERED];
 };
 
@@ -39,7 +42,9 @@ odori_follower *odori_follower_create(const odori_model *model, const odori_bind
         follower->model = model;
         follower->player = player;
         follower->bone_boxes = boxes;
-        follower->rest_height = 2 * box_reach(odori_posed_box(model, boxes, NULL)).y;
+        Vec3 reach = box_reach(odori_posed_box(model, boxes, NULL));
+        follower->rest_height = 2 * reach.y;
+        follower->angles.x = 2 * reach.y < min_float(reach.x, reach.z) ? STAGE_PITCH : 0;
     } else {
         odori_player_free(player);
     }
@@ -82,5 +87,9 @@ odori_camera odori_follower_camera(odori_follower *follower, double frame, float
         mean = (Box){vec3_lerp(mean.min, widened.min, weight / total),
                      vec3_lerp(mean.max, widened.max, weight / total)};
     }
-    return odori_camera_facing(mean, aspect);
+    Transform to_view = {odori_quat_from_angles(follower->angles), {0, 0, 0}};
+    odori_camera camera = odori_camera_facing(odori_box_moved(mean, to_view), aspect);
+    camera.target = box_centre(mean);
+    camera.angles = follower->angles;
+    return camera;
 }

@@ -58,11 +58,12 @@ static void create_shadow_map(odori_renderer *renderer) {
     glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, 0,
                  GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, NULL);
     glGenFramebuffers(1, &renderer->shadow_framebuffer);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, renderer->shadow_framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_framebuffer);
     glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
                            renderer->shadow_map, 0);
     glDrawBuffers(1, &(GLenum){GL_NONE});
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)bound);
+    glReadBuffer(GL_NONE); // or OpenGL 3.3 finds it incomplete
+    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)bound);
 }
 
 static void build(Job *job, odori_renderer *renderer) {
