@@ -99,7 +99,8 @@ static bool open_studio(Studio *studio, const Options *options, Inputs *inputs,
         studio->headless ? odori_canvas_create(picture->width, picture->height, host, error) : NULL;
     studio->renderer = studio->canvas ? odori_renderer_create(host, error) : NULL;
     studio->rgba = malloc(4 * (size_t)picture->width * (size_t)picture->height);
-    return studio->renderer && open_show(&studio->show, options, inputs, performance, error) &&
+    return studio->renderer &&
+           open_show(&studio->show, options, inputs, performance, false, error) &&
            (studio->rgba || set_error(error, ODORI_ERROR_MEMORY, "out of memory"));
 }
 

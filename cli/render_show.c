@@ -2,9 +2,12 @@
 
 #include "console.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#define MOST_BODY_SNAPSHOTS 400000.0 // about 100 MB
 
 // Moves `*text` past the number. Gives 0 for one that is missing or out of range.
 static int32_t read_side(const char **text) {
@@ -51,12 +54,19 @@ int read_picture(const Options *options, Picture *picture) {
     return EXIT_DONE;
 }
 
+// One a second, or fewer where the motion is long or the bodies are many.
+static int32_t snapshot_frames(const odori_model *model, const odori_motion *motion) {
+    double frames = motion ? fmin(motion->last_frame, ODORI_MAX_CLIP_FRAMES) : 0;
+    return (int32_t)fmax(frames * model->body_count / MOST_BODY_SNAPSHOTS, ODORI_FRAMES_PER_SECOND);
+}
+
 bool open_show(Show *show, const Options *options, const Inputs *inputs,
-               const Performance *performance, odori_error *error) {
+               const Performance *performance, bool scrubs, odori_error *error) {
     *show = (Show){options, .motion = performance->motion};
     const odori_model *model = inputs->model;
     const odori_host *host = inputs->host;
     odori_player_options playing = player_options(options, host, ODORI_SPACE_MMD);
+    playing.snapshot_frames = scrubs ? snapshot_frames(model, performance->motion) : 0;
     odori_figure_options drawing = {host,
                                     options->skinning < 0 ? 0 : (odori_skin_mode)options->skinning};
     show->follower = odori_follower_create(model, performance->binding, &playing, error);

@@ -22,9 +22,10 @@ typedef struct Show {
 // Reads --size and --background. Returns an exit status, and has reported a usage error.
 int read_picture(const Options *options, Picture *picture);
 
-// Needs a model and a current GL context. It must be closed either way.
+// Needs a model and a current GL context. `scrubs` makes going back quick, for some memory. It
+// must be closed either way.
 bool open_show(Show *show, const Options *options, const Inputs *inputs,
-               const Performance *performance, odori_error *error);
+               const Performance *performance, bool scrubs, odori_error *error);
 void close_show(Show *show);
 
 bool pose_show(const Show *show, double frame, odori_error *error);

@@ -27,30 +27,26 @@ typedef struct Viewer {
     char title[1400];
 } Viewer;
 
-static void show_error(Viewer *viewer, const odori_error *error) {
-    report_error(error);
-    viewer->shown_error = *error;
-    viewer->controls.shows_help = false;
-}
-
-// After a failure the old scene stays.
-static bool load_dropped(Viewer *viewer, bool keeps_motions, odori_error *error) {
-    Scene *scene = load_scene(viewer->options, &viewer->host, viewer->scene, keeps_motions,
-                              &viewer->dropped, error);
+// Returns an exit status, and has reported any failure.
+static int load_dropped(Viewer *viewer, bool keeps_motions) {
+    odori_error *error = &viewer->shown_error;
+    Controls *controls = &viewer->controls;
+    int status = load_scene(&viewer->scene, viewer->options, &viewer->host, keeps_motions,
+                            &viewer->dropped, error);
     free_paths(&viewer->dropped);
     end_progress();
-    if (!scene) {
-        return false;
+    controls->shows_help = false;
+    if (status == EXIT_DONE) {
+        const odori_motion *motion = viewer->scene->performance.motion;
+        controls->frame = 0;
+        controls->last_frame = motion ? fmin(motion->last_frame, ODORI_MAX_CLIP_FRAMES) : 0;
+        controls->playing = controls->last_frame > 0;
+    } else if (status == EXIT_USAGE) {
+        set_error(error, ODORI_ERROR_ARGUMENT, "drop one model at a time");
+    } else {
+        report_error(error);
     }
-    free_scene(viewer->scene);
-    viewer->scene = scene;
-    viewer->shown_error = (odori_error){0};
-    const odori_motion *motion = scene->performance.motion;
-    Controls *controls = &viewer->controls;
-    controls->frame = 0;
-    controls->last_frame = motion ? fmin(motion->last_frame, ODORI_MAX_CLIP_FRAMES) : 0;
-    controls->playing = controls->last_frame > 0;
-    return true;
+    return status;
 }
 
 // Returns whether to draw again.
@@ -71,10 +67,7 @@ static bool take_events(Viewer *viewer) {
         changed |= handle_event(controls, &event);
         if (controls->wants_unloading ||
             (event.type == SDL_DROPCOMPLETE && viewer->dropped.count > 0)) {
-            odori_error error = {0};
-            if (!load_dropped(viewer, !controls->wants_unloading, &error)) {
-                show_error(viewer, &error);
-            }
+            load_dropped(viewer, !controls->wants_unloading);
             controls->wants_unloading = false;
             changed = true;
         }
@@ -198,20 +191,19 @@ int view_command(const Options *options) {
     if (open_window(&viewer.window, viewer.picture.width, viewer.picture.height, &error)) {
         viewer.renderer = odori_renderer_create(&viewer.host, &error);
     }
-    bool done = viewer.renderer && load_dropped(&viewer, true, &error);
-    bool is_misused = !done && error.status == ODORI_ERROR_ARGUMENT; // and that has been reported
-    if (done && !isnan(options->frame)) {
+    int status = viewer.renderer ? load_dropped(&viewer, true) : EXIT_FAILED;
+    if (!isnan(options->frame)) {
         viewer.controls.frame = fmin(options->frame, viewer.controls.last_frame);
         viewer.controls.playing = false;
     }
-    done = done && run(&viewer, &error);
-    if (!done && !is_misused) {
+    if (!viewer.renderer || (status == EXIT_DONE && !run(&viewer, &error))) {
         report_error(&error);
+        status = EXIT_FAILED;
     }
     free_paths(&viewer.dropped);
     free_scene(viewer.scene);
     odori_canvas_free(viewer.canvas);
     odori_renderer_free(viewer.renderer);
     close_window(&viewer.window);
-    return done ? EXIT_DONE : is_misused ? EXIT_USAGE : EXIT_FAILED;
+    return status;
 }

@@ -53,30 +53,27 @@ static bool keep_paths(Paths *paths, const Scene *old, bool keeps_motions, const
     return !(replaced & KIND_MODEL);
 }
 
-static bool load(Scene *scene, const odori_host *host, odori_error *error) {
+static int load(Scene *scene, const odori_host *host) {
     Inputs *inputs = &scene->inputs;
     int status = load_inputs(inputs, &scene->options, host);
-    if (status == EXIT_USAGE) {
-        return set_error(error, ODORI_ERROR_ARGUMENT, "only one model can be shown at a time");
-    }
     if (status != EXIT_DONE) {
-        *error = inputs->error;
-        return false;
+        return status;
     }
-    if (!prepare_performance(&scene->performance, inputs, 0, inputs->motion_count, error)) {
-        return false;
-    }
+    bool loaded =
+        prepare_performance(&scene->performance, inputs, 0, inputs->motion_count, &inputs->error);
     scene->show = (Show){&scene->options, .motion = scene->performance.motion};
-    return !inputs->model ||
-           open_show(&scene->show, &scene->options, inputs, &scene->performance, error);
+    loaded = loaded && (!inputs->model || open_show(&scene->show, &scene->options, inputs,
+                                                    &scene->performance, true, &inputs->error));
+    return loaded ? EXIT_DONE : EXIT_FAILED;
 }
 
-Scene *load_scene(const Options *options, const odori_host *host, const Scene *old,
-                  bool keeps_motions, const Paths *added, odori_error *error) {
+int load_scene(Scene **current, const Options *options, const odori_host *host, bool keeps_motions,
+               const Paths *added, odori_error *error) {
+    Scene *old = *current;
     Scene *scene = calloc(1, sizeof *scene);
     if (!scene) {
         set_error(error, ODORI_ERROR_MEMORY, "out of memory");
-        return NULL;
+        return EXIT_FAILED;
     }
     scene->options = old ? old->options : *options;
     if (old && !keep_paths(&scene->paths, old, keeps_motions, added)) {
@@ -87,11 +84,11 @@ Scene *load_scene(const Options *options, const odori_host *host, const Scene *o
     }
     scene->options.inputs = (const char **)scene->paths.items;
     scene->options.input_count = scene->paths.count;
-    if (!load(scene, host, error)) {
-        free_scene(scene);
-        return NULL;
-    }
-    return scene;
+    int status = load(scene, host);
+    *error = scene->inputs.error;
+    *current = status == EXIT_DONE ? scene : old;
+    free_scene(status == EXIT_DONE ? old : scene);
+    return status;
 }
 
 void free_scene(Scene *scene) {

@@ -22,10 +22,11 @@ typedef struct Scene {
 void add_path(Paths *paths, const char *path);
 void free_paths(Paths *paths);
 
-// Loads `added`, with those files of `old` that they do not replace: a model replaces the model,
-// and a motion those of its kind. `old` may be NULL. Gives NULL after a failure.
-Scene *load_scene(const Options *options, const odori_host *host, const Scene *old,
-                  bool keeps_motions, const Paths *added, odori_error *error);
+// Loads `added`, with those of the current files that they do not replace: a model replaces the
+// model, and a motion those of its kind. `*current` may be NULL, and stays after a failure. Returns
+// an exit status, as load_inputs() does.
+int load_scene(Scene **current, const Options *options, const odori_host *host, bool keeps_motions,
+               const Paths *added, odori_error *error);
 void free_scene(Scene *scene);
 
 #endif

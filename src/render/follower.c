@@ -29,6 +29,7 @@ odori_follower *odori_follower_create(const odori_model *model, const odori_bind
                                       const odori_player_options *given, odori_error *error) {
     odori_player_options options = OPTIONS_OR_DEFAULT(odori_player_options, given);
     options.no_physics = true;
+    options.snapshot_frames = 0;
     options.space = ODORI_SPACE_MMD;
     odori_player *player = odori_player_create(model, binding, &options, error);
     if (!player) {
