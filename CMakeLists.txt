@@ -86,7 +86,7 @@ target_include_directories(odori-convert SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 target_compile_definitions(odori-convert PRIVATE _DEFAULT_SOURCE)
 target_link_libraries(odori-convert PUBLIC odori PRIVATE PkgConfig::jansson PkgConfig::libdeflate
                       PkgConfig::libzip PkgConfig::icu-i18n ${MECAB_LIBRARY})
-odori_embed(odori-convert data/glossary.tsv)
+odori_embed(odori-convert data/glossary.tsv data/expressions.tsv)
 
 odori_sources(command_sources cli)
 add_executable(odori-command ${command_sources})

@@ -3,13 +3,14 @@
 #include "export.h"
 #include "frames.h"
 #include "output.h"
+#include "vrm.h"
 
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-static const char *const extensions[FORMAT_COUNT] = {".glb", ".gltf", ".json",
-                                                     ".pmx", ".vmd",  ".vpd"};
+static const char *const extensions[FORMAT_COUNT] = {".glb", ".gltf", ".json", ".pmx",
+                                                     ".vmd", ".vpd",  ".vrm",  ".vrma"};
 
 static Format format_of(const char *path) {
     const char *extension = strrchr(path, '.');
@@ -22,24 +23,43 @@ static Format format_of(const char *path) {
 }
 
 // An option that would change nothing is refused, so that nobody trusts a result that ignored it.
-static int check_options(const Options *options, Format format) {
+static const char *find_misfit(const Options *options, Format format) {
     bool is_gltf = format == FORMAT_GLB || format == FORMAT_GLTF;
     bool is_clip = is_gltf || format == FORMAT_JSON;
     bool is_baked_clip = is_clip && !options->no_bake;
-    const char *misfit = options->no_bake && format != FORMAT_JSON                     ? "--no-bake"
-                         : options->bake && (format == FORMAT_PMX || options->no_bake) ? "--bake"
-                         : options->compat >= 0 && format != FORMAT_VMD                ? "--compat"
-                         : !isnan(options->frame) && format != FORMAT_VPD              ? "--frame"
-                         : options->frames && !is_baked_clip && format != FORMAT_VPD   ? "--frames"
-                         : !isnan(options->reduce) && !is_baked_clip                   ? "--reduce"
-                         : options->loop && !is_baked_clip                             ? "--loop"
-                         : options->separate && !is_clip                          ? "--separate"
-                         : !isnan(options->fps) && options->fps != 30 && !is_clip ? "--fps"
-                         : options->materials >= 0 && !is_gltf                    ? "--materials"
-                         : options->space >= 0 && format != FORMAT_JSON &&
-                                 options->space != (is_gltf ? ODORI_SPACE_GLTF : ODORI_SPACE_MMD)
-                             ? "--space"
-                             : NULL;
+    bool is_vrm = format == FORMAT_VRM;
+    bool is_vrma = format == FORMAT_VRMA;
+    int space = is_gltf || is_vrm || is_vrma ? ODORI_SPACE_GLTF : ODORI_SPACE_MMD;
+    const struct {
+        const char *name;
+        bool given, fits;
+    } rules[] = {
+        {"--no-bake", options->no_bake, format == FORMAT_JSON},
+        {"--bake", options->bake, format != FORMAT_PMX && !is_vrm && !options->no_bake},
+        {"--compat", options->compat >= 0, format == FORMAT_VMD},
+        {"--frame", !isnan(options->frame), format == FORMAT_VPD},
+        {"--frames", options->frames != NULL, is_baked_clip || is_vrma || format == FORMAT_VPD},
+        {"--reduce", !isnan(options->reduce), is_baked_clip},
+        {"--loop", options->loop, is_baked_clip},
+        {"--separate", options->separate, is_clip},
+        {"--fps", !isnan(options->fps) && options->fps != 30, is_clip || is_vrma},
+        {"--materials", options->materials >= 0, is_gltf},
+        {"--space", options->space >= 0, format == FORMAT_JSON || options->space == space},
+        {"--author", options->author != NULL, is_vrm || is_vrma},
+        {"--allow", options->allow != NULL, is_vrm},
+        {"--license-url", options->license_url != NULL, is_vrm},
+        {"--expression-map", options->expression_map != NULL, is_vrm || is_vrma},
+    };
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
+        if (rules[i].given && !rules[i].fits) {
+            return rules[i].name;
+        }
+    }
+    return NULL;
+}
+
+static int check_options(const Options *options, Format format) {
+    const char *misfit = find_misfit(options, format);
     if (misfit) {
         return usage_error(options, "%s does not go with %s output%s", misfit, extensions[format],
                            options->no_bake && format == FORMAT_JSON ? " and --no-bake" : "");
@@ -52,17 +72,20 @@ static int check_options(const Options *options, Format format) {
                            format == FORMAT_VPD ? "one frame" : "one range, such as 300-900",
                            options->frames);
     }
-    return EXIT_DONE;
+    return format == FORMAT_VRM ? check_vrm_options(options) : EXIT_DONE;
 }
 
 static int check_inputs(const Options *options, const Inputs *inputs, Format format) {
-    if (format == FORMAT_PMX && (!inputs->model || inputs->motion_count > 0)) {
-        return usage_error(options, "a .pmx is made from a model alone; it cannot hold a motion");
+    bool is_model = format == FORMAT_PMX || format == FORMAT_VRM;
+    if (is_model && (!inputs->model || inputs->motion_count > 0)) {
+        return usage_error(options, "a %s is made from a model alone; it cannot hold a motion%s",
+                           extensions[format],
+                           format == FORMAT_VRM ? ", which goes in a .vrma" : "");
     }
-    if (format >= FORMAT_JSON && format != FORMAT_PMX && inputs->motion_count == 0) {
+    if (format >= FORMAT_JSON && !is_model && inputs->motion_count == 0) {
         return usage_error(options, "a %s needs a VMD or VPD to be made from", extensions[format]);
     }
-    if (options->bake && format >= FORMAT_VMD && !inputs->model) {
+    if (options->bake && (format == FORMAT_VMD || format == FORMAT_VPD) && !inputs->model) {
         return usage_error(options, "--bake needs the model whose IK and physics it is to bake");
     }
     for (int i = 0; i < inputs->motion_count && format <= FORMAT_JSON && !inputs->model; i++) {
@@ -126,6 +149,8 @@ static int convert(const Options *options, Inputs *inputs, const Performance *pe
     bool written = format == FORMAT_PMX
                        ? odori_model_write_pmx(inputs->model, sink,
                                                &(odori_pmx_options){.host = inputs->host}, error)
+                   : format == FORMAT_VRM  ? export_vrm(options, inputs, sink, error)
+                   : format == FORMAT_VRMA ? export_vrma(options, inputs, performance, sink, error)
                    : format >= FORMAT_VMD
                        ? write_motion(options, inputs, performance, format, sink, error)
                        : export_clips(options, inputs, performance, format, sink, error);
@@ -143,7 +168,7 @@ int convert_command(const Options *options) {
     if (format == FORMAT_COUNT) {
         return usage_error(options,
                            "cannot tell the format of \"%s\"; end its name in .glb, .gltf, .json, "
-                           ".pmx, .vmd or .vpd",
+                           ".vrm, .vrma, .pmx, .vmd or .vpd",
                            options->output);
     }
     int status = check_options(options, format);

@@ -12,6 +12,8 @@ typedef enum Format {
     FORMAT_PMX,
     FORMAT_VMD,
     FORMAT_VPD,
+    FORMAT_VRM,
+    FORMAT_VRMA,
     FORMAT_COUNT
 } Format;
 

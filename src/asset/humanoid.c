@@ -172,7 +172,73 @@ static void unmap(odori_humanoid *humanoid) {
     humanoid->pelvis = ODORI_NONE;
     for (int32_t slot = 0; slot < ODORI_HUMANOID_BONE_COUNT; slot++) {
         humanoid->bones[slot] = ODORI_NONE;
+        humanoid->joints[slot] =
+            (odori_humanoid_joint){ODORI_NONE, ODORI_NONE, QUAT_IDENTITY, {0, 0, 0}};
     }
+}
+
+static bool is_in_foot(const Mapping *mapping, int32_t bone) {
+    int32_t left = mapping->mapped[ODORI_HUMANOID_LEFT_FOOT];
+    int32_t right = mapping->mapped[ODORI_HUMANOID_RIGHT_FOOT];
+    return bone != ODORI_NONE && (bone == left || bone == right || is_above(mapping, left, bone) ||
+                                  is_above(mapping, right, bone));
+}
+
+static float sole_height(const Mapping *mapping) {
+    float lowest = FAR_AWAY;
+    for (int32_t i = 0; i < mapping->model->vertex_count; i++) {
+        const odori_vertex *vertex = &mapping->model->vertices[i];
+        for (int k = 0; k < 4; k++) {
+            if (vertex->weights[k] > 0 && is_in_foot(mapping, vertex->bones[k])) {
+                lowest = min_float(lowest, within_reach(vertex->position.y));
+            }
+        }
+    }
+    return lowest < FAR_AWAY ? lowest : 0;
+}
+
+static int32_t source_of(const Mapping *mapping, int32_t pelvis, int32_t slot) {
+    const int32_t *mapped = mapping->mapped;
+    if (slot == ODORI_HUMANOID_HIPS && pelvis != ODORI_NONE &&
+        !is_above(mapping, pelvis, mapped[slot]) &&
+        is_above(mapping, pelvis, mapped[ODORI_HUMANOID_LEFT_UPPER_LEG]) &&
+        is_above(mapping, pelvis, mapped[ODORI_HUMANOID_RIGHT_UPPER_LEG])) {
+        return pelvis;
+    }
+    // The elbow hangs on the twist bone. With that twist in the upper arm, it stays a hinge.
+    bool is_upper_arm =
+        slot == ODORI_HUMANOID_LEFT_UPPER_ARM || slot == ODORI_HUMANOID_RIGHT_UPPER_ARM;
+    return is_upper_arm ? mapping->model->bones[mapped[slot + 1]].parent : mapped[slot];
+}
+
+static Transform compose(const odori_model *model, const Transform *local, int32_t bone) {
+    Transform world = TRANSFORM_IDENTITY;
+    for (; bone != ODORI_NONE; bone = model->bones[bone].parent) {
+        world = transform_mul(local[bone], world);
+    }
+    return world;
+}
+
+static void normalise(odori_humanoid *humanoid, const Mapping *mapping) {
+    odori_humanoid_joint *joints = humanoid->joints;
+    for (int32_t slot = 0; slot < ODORI_HUMANOID_BONE_COUNT; slot++) {
+        if (humanoid->bones[slot] == ODORI_NONE) {
+            continue;
+        }
+        int32_t parent = odori_humanoid_bone_info(slot)->parent;
+        while (parent != ODORI_NONE && humanoid->bones[parent] == ODORI_NONE) {
+            parent = odori_humanoid_bone_info(parent)->parent;
+        }
+        int32_t source = source_of(mapping, humanoid->pelvis, slot);
+        joints[slot] = (odori_humanoid_joint){
+            parent, source, compose(mapping->model, humanoid->t_pose, source).rotation,
+            compose(mapping->model, humanoid->t_pose, humanoid->bones[slot]).position};
+    }
+    // Players scale a dance by the height of the hips, so these go where avatars have them.
+    Vec3 thighs = vec3_lerp(joints[ODORI_HUMANOID_LEFT_UPPER_LEG].position,
+                            joints[ODORI_HUMANOID_RIGHT_UPPER_LEG].position, 0.5f);
+    joints[ODORI_HUMANOID_HIPS].position =
+        vec3_lerp(thighs, joints[ODORI_HUMANOID_SPINE].position, 0.25f);
 }
 
 static void fill(odori_humanoid *humanoid, Arena *scratch, const odori_model *model,
@@ -204,6 +270,10 @@ static void fill(odori_humanoid *humanoid, Arena *scratch, const odori_model *mo
     for (int32_t i = 0; humanoid->t_pose && i < model->bone_count; i++) {
         humanoid->t_pose[i] = space_transform(&space, humanoid->t_pose[i]);
     }
+    if (humanoid->t_pose) {
+        normalise(humanoid, &mapping);
+    }
+    humanoid->sole_height = space.scale * sole_height(&mapping);
 }
 
 odori_humanoid *odori_humanoid_create(const odori_model *model,

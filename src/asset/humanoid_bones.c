@@ -50,3 +50,11 @@ const char *odori_humanoid_unity_name(odori_humanoid_bone bone) {
 const char *odori_humanoid_vrm_name(odori_humanoid_bone bone) {
     return (uint32_t)bone < ODORI_HUMANOID_BONE_COUNT ? bones[bone].vrm_name : NULL;
 }
+
+bool odori_require_humanoid(Job *job, const odori_humanoid *humanoid) {
+    return humanoid->complete ||
+           odori_fail(job, ODORI_ERROR_MISMATCH,
+                      "the model is not a humanoid: no bone was found for %s. If it is a figure, "
+                      "list its bones' names in a file for --humanoid-map",
+                      humanoid->missing);
+}

@@ -2,6 +2,8 @@
 #ifndef ODORI_ASSET_HUMANOID_BONES_H
 #define ODORI_ASSET_HUMANOID_BONES_H
 
+#include "base/job.h"
+
 #include <odori/humanoid.h>
 
 enum { HUMANOID_SIDE_COUNT = ODORI_HUMANOID_RIGHT_EYE - ODORI_HUMANOID_LEFT_EYE };
@@ -19,5 +21,8 @@ typedef struct HumanoidBone {
 } HumanoidBone;
 
 const HumanoidBone *odori_humanoid_bone_info(int32_t slot);
+
+// Fails the job, naming the missing bones, unless the humanoid is complete.
+bool odori_require_humanoid(Job *job, const odori_humanoid *humanoid);
 
 #endif

@@ -8,8 +8,7 @@ static Vec3 offset_between(const odori_model *model, int32_t from, int32_t to) {
     return vec3_sub(vec3_within_reach(model->bones[to].position), vec3_within_reach(origin));
 }
 
-// Both directions are of unit length.
-static Quat shortest_arc(Vec3 from, Vec3 to) {
+Quat odori_shortest_arc(Vec3 from, Vec3 to) {
     float w = 1 + vec3_dot(from, to);
     if (w < 1e-6f) { // opposite, so any perpendicular axis will do
         return quat_of(vec3_normalize_or(vec3_cross(from, (Vec3){0, 1, 0}), (Vec3){1, 0, 0}), 0);
@@ -47,8 +46,8 @@ static void raise_arm(const odori_model *model, const int32_t *mapped, int32_t s
             slot >= ODORI_HUMANOID_LEFT_THUMB_PROXIMAL && slot <= ODORI_HUMANOID_LEFT_THUMB_DISTAL;
         Vec3 wanted = is_thumb ? (Vec3){outward * diagonal, 0, -diagonal} : (Vec3){outward, 0, 0};
         wanted = quat_unrotate(world[slot], wanted);
-        pose[bone].rotation =
-            shortest_arc(vec3_normalize_or(offset_between(model, bone, next), wanted), wanted);
+        pose[bone].rotation = odori_shortest_arc(
+            vec3_normalize_or(offset_between(model, bone, next), wanted), wanted);
         world[slot] = quat_mul(world[slot], pose[bone].rotation);
     }
 }

@@ -11,4 +11,7 @@
 odori_transform *odori_humanoid_t_pose(Arena *result, Arena *scratch, const odori_model *model,
                                        const int32_t *mapped);
 
+// The least turn from one direction to another. Both are of unit length.
+odori_quat odori_shortest_arc(odori_vec3 from, odori_vec3 to);
+
 #endif
