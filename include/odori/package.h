@@ -57,6 +57,9 @@ ODORI_API odori_pixels *odori_image_decode(const void *data, size_t size,
                                            const odori_load_options *options, odori_error *error);
 ODORI_API void odori_image_free(odori_pixels *pixels);
 
+// What this build of odori-convert has beyond its own tables, such as "MeCab, ICU, iconv".
+ODORI_API const char *odori_convert_features(void);
+
 // A decoder for odori_load_options, by one of iconv's names such as "gbk". One thread at a time
 // may use it.
 ODORI_API odori_decoder *odori_decoder_open(const char *encoding, const odori_host *host,

@@ -1,10 +1,33 @@
 #include "base/file.h"
 
+#include "base/text.h"
+
 #include <odori/limits.h>
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+
+#ifdef _WIN32
+bool odori_widen_path(const char *path, wchar_t wide[MAX_WIDE_PATH]) {
+    size_t size = strlen(path);
+    if (size >= MAX_WIDE_PATH || !odori_utf8_is_valid(path, size)) {
+        errno = size >= MAX_WIDE_PATH ? ENAMETOOLONG : EILSEQ;
+        return false;
+    }
+    wide[odori_utf8_to_utf16(path, size, (uint8_t *)wide) / sizeof *wide] = L'\0';
+    return true;
+}
+
+FILE *odori_open_file(const char *path) {
+    wchar_t wide[MAX_WIDE_PATH];
+    return odori_widen_path(path, wide) ? _wfopen(wide, L"rb") : NULL;
+}
+#else
+FILE *odori_open_file(const char *path) {
+    return fopen(path, "rb");
+}
+#endif
 
 bool odori_check_file_size(Job *job, uint64_t size) {
     return size <= ODORI_MAX_FILE_BYTES ||
@@ -24,7 +47,7 @@ static long size_of(FILE *file) {
 odori_bytes odori_read_file(Arena *arena, const char *path) {
     Job *job = arena->job;
     uint8_t *data = NULL;
-    FILE *file = fopen(path, "rb");
+    FILE *file = odori_open_file(path);
     long size = file ? size_of(file) : -1;
     if (size < 0) {
         odori_fail(job, ODORI_ERROR_IO, "cannot read the file: %s", strerror(errno));

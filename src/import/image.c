@@ -1,11 +1,10 @@
 #include "import/image.h"
 
 #include "base/file.h"
+#include "import/stb_calls.h"
 
 #include <odori/limits.h>
 #include <odori/package.h>
-
-#include <stb_image.h>
 
 #include <stdlib.h>
 
@@ -74,7 +73,7 @@ static Claim read_claim(odori_bytes file) {
         return (Claim){0}; // stb_image would take the former for a JPEG too
     }
     int width = 0, height = 0, channels = 0;
-    stbi_info_from_memory(file.data, (int)file.size, &width, &height, &channels);
+    odori_stb_measure(file, &width, &height, &channels);
     if (starts_with(file, "BM") || starts_with(file, "\xFF\xD8")) {
         return (Claim){starts_with(file, "BM") ? IMAGE_BMP : IMAGE_JPEG, width, height,
                        .least_bits = 1.0 / 256};
@@ -135,15 +134,14 @@ ImageInfo odori_inspect_image(Job *job, odori_bytes file) {
 
 static void decode_with_stb(Job *job, odori_bytes file, ImageInfo info, uint8_t *rgba) {
     int width = 0, height = 0, channels = 0;
-    uint8_t *decoded =
-        stbi_load_from_memory(file.data, (int)file.size, &width, &height, &channels, 4);
+    uint8_t *decoded = odori_stb_decode(file, &width, &height, &channels);
     if (decoded && width == info.width && height == info.height) {
         memcpy(rgba, decoded, 4 * (size_t)width * (size_t)height);
     } else {
         odori_fail(job, ODORI_ERROR_FORMAT,
                    "the image is damaged, or of a kind that odori cannot read");
     }
-    stbi_image_free(decoded);
+    odori_stb_free(decoded);
 }
 
 odori_pixels odori_decode_image(Arena *arena, odori_bytes file, ImageInfo info) {

@@ -260,3 +260,14 @@ const char *odori_romanize(Readings *readings, const char *text, size_t size, bo
     }
     return spell_in_ascii(readings->arena, &wide);
 }
+
+uint32_t odori_join_mark(uint32_t letter, uint32_t mark) {
+    UErrorCode status = U_ZERO_ERROR;
+    const UNormalizer2 *composer = unorm2_getNFCInstance(&status);
+    UChar32 joined = composer ? unorm2_composePair(composer, (UChar32)letter, (UChar32)mark) : 0;
+    return joined < 0 ? 0 : (uint32_t)joined;
+}
+
+uint32_t odori_fold_case(uint32_t character) {
+    return (uint32_t)u_foldCase((UChar32)character, U_FOLD_CASE_DEFAULT);
+}

@@ -1,4 +1,5 @@
 // Everything that names need from MeCab and ICU. Each dictionary opens on its first use.
+// A build without them has readings_plain.c in place of readings.c.
 #ifndef ODORI_IMPORT_READINGS_H
 #define ODORI_IMPORT_READINGS_H
 
@@ -21,5 +22,10 @@ void odori_find_japanese_words(Readings *readings, const char *text, bool *joine
 
 // Gives ASCII letters and digits, with a space between words and '_' for punctuation.
 const char *odori_romanize(Readings *readings, const char *text, size_t size, bool chinese);
+
+// The one character that means a letter with a combining mark, or 0 if there is none.
+uint32_t odori_join_mark(uint32_t letter, uint32_t mark);
+
+uint32_t odori_fold_case(uint32_t character);
 
 #endif

@@ -1,11 +1,9 @@
 #include "import/spellings.h"
 
 #include "base/text.h"
+#include "import/readings.h"
 
 #include <odori/package.h>
-
-#include <unicode/uchar.h>
-#include <unicode/unorm2.h>
 
 #include <string.h>
 
@@ -85,20 +83,19 @@ const char *odori_spell_for_display(Speller *speller, const char *stored) {
 
 // macOS stores accents and voicing marks apart from their letters, so they are joined first.
 static size_t fold_characters(const char *path, char *out) {
-    UErrorCode status = U_ZERO_ERROR;
-    const UNormalizer2 *composer = is_ascii(path) ? NULL : unorm2_getNFCInstance(&status);
+    bool may_join = !is_ascii(path);
     size_t length = 0;
     for (const char *end = path + strlen(path); path < end;) {
         uint32_t first = odori_utf8_next(&path, end);
-        UChar32 c = first == BAD_CHARACTER ? '?' : first == '\\' ? '/' : (UChar32)first;
-        for (const char *next = path; composer && next < end; path = next) {
-            UChar32 joined = unorm2_composePair(composer, c, (UChar32)odori_utf8_next(&next, end));
-            if (joined < 0) {
+        uint32_t c = first == BAD_CHARACTER ? '?' : first == '\\' ? '/' : first;
+        for (const char *next = path; may_join && next < end; path = next) {
+            uint32_t joined = odori_join_mark(c, odori_utf8_next(&next, end));
+            if (!joined) {
                 break;
             }
             c = joined;
         }
-        length += odori_utf8_put((uint32_t)u_foldCase(c, U_FOLD_CASE_DEFAULT), out + length);
+        length += odori_utf8_put(odori_fold_case(c), out + length);
     }
     return length;
 }

@@ -1,0 +1,21 @@
+# The odori command.
+find_package(Threads REQUIRED)
+if(NOT ODORI_SOURCES)
+  odori_require(popt)
+endif()
+
+odori_sources(command_sources cli)
+if(ODORI_BUILD_RENDERER)
+  list(FILTER command_sources EXCLUDE REGEX "/no_renderer.c$")
+else()
+  list(FILTER command_sources EXCLUDE REGEX "/(render|view)[^/]*$")
+endif()
+add_executable(odori-command ${command_sources})
+set_target_properties(odori-command PROPERTIES OUTPUT_NAME odori)
+target_compile_definitions(odori-command PRIVATE _DEFAULT_SOURCE)
+target_link_libraries(odori-command PRIVATE odori-convert PkgConfig::jansson PkgConfig::popt
+                                            Threads::Threads)
+if(ODORI_BUILD_RENDERER)
+  target_compile_definitions(odori-command PRIVATE ODORI_WITH_RENDERER)
+  include(${CMAKE_CURRENT_LIST_DIR}/render.cmake)
+endif()
