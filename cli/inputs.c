@@ -111,7 +111,8 @@ static bool load_motions(Inputs *inputs, const odori_decoder *decoder) {
 }
 
 static bool load_model(Inputs *inputs, const Options *options, const char *path) {
-    odori_package_options opening = {inputs->host, options->model, options->texture_root};
+    odori_package_options opening = {inputs->host, options->model,
+                                     .texture_root = options->texture_root};
     inputs->package = odori_package_open(path, &opening, &inputs->error);
     inputs->model = inputs->package ? odori_package_model(inputs->package) : NULL;
     return inputs->package != NULL;

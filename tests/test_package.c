@@ -253,8 +253,8 @@ TEST(any_allocation_may_fail) {
             Allocations allocations;
             watch_allocations(&allocations, failing);
             const odori_host *host = &allocations.host;
-            odori_package *package =
-                odori_package_open(inputs[i], &(odori_package_options){host, NULL, root}, &error);
+            odori_package *package = odori_package_open(
+                inputs[i], &(odori_package_options){host, .texture_root = root}, &error);
             if (package) {
                 odori_assets_free(odori_assets_create(
                     odori_package_model(package), package,

@@ -15,6 +15,9 @@ typedef struct odori_package_options {
     // Textures are taken only from inside the input: the zip, the folder, or the folder that the
     // model file is in. This is one more folder that paths may lead into, and that is searched.
     const char *texture_root;
+    // If there are several models and `model` is NULL, this is given their paths, as UTF-8, and
+    // returns an index, or ODORI_NONE for none. It gets the host's `user`.
+    int32_t (*choose)(void *user, const char *const *paths, int32_t count);
 } odori_package_options;
 
 // Finds the model and loads it. A zip is never unpacked to disk.

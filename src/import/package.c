@@ -103,6 +103,19 @@ static void ask_for_choice(odori_package *package, const Survey *found, const ch
                list, listed < found->model_count ? " and more;" : "");
 }
 
+static int32_t choose_by_hook(odori_package *package, const Survey *found,
+                              const odori_package_options *options) {
+    Arena *arena = package->speller.arena;
+    const char **paths = NEW(arena, const char *, found->model_count);
+    for (int32_t i = 0; paths && i < found->model_count; i++) {
+        paths[i] = odori_spell_for_display(&package->speller,
+                                           package->input.tree.entries[found->models[i]].path);
+    }
+    int32_t chosen =
+        paths ? options->choose(arena->job->host.user, paths, found->model_count) : ODORI_NONE;
+    return chosen >= 0 && chosen < found->model_count ? chosen : ODORI_NONE;
+}
+
 static void report_no_model(odori_package *package, const Survey *found) {
     Job *job = package->speller.arena->job;
     const Entry *other = found->archive ? found->archive : found->motion;
@@ -117,7 +130,8 @@ static void report_no_model(odori_package *package, const Survey *found) {
         package->input.tree.zip ? "unpack it and give odori that file" : "give odori that file");
 }
 
-static const Entry *choose_model(odori_package *package, const char *name) {
+static const Entry *choose_model(odori_package *package, const odori_package_options *options) {
+    const char *name = options->model;
     Tree *tree = &package->input.tree;
     Job *job = tree->arena->job;
     odori_tree_list(tree);
@@ -139,6 +153,7 @@ static const Entry *choose_model(odori_package *package, const char *name) {
     }
     int32_t chosen = name                     ? choose_by_name(package, &found, name)
                      : found.model_count == 1 ? 0
+                     : options->choose        ? choose_by_hook(package, &found, options)
                                               : ODORI_NONE;
     if (chosen == ODORI_NONE) {
         ask_for_choice(package, &found, name);
@@ -147,9 +162,10 @@ static const Entry *choose_model(odori_package *package, const char *name) {
     return &tree->entries[found.models[chosen]];
 }
 
-static void load_chosen(Job *job, odori_package *package, const char *path, const char *name) {
+static void load_chosen(Job *job, odori_package *package, const char *path,
+                        const odori_package_options *options) {
     Arena *arena = odori_object_arena(package);
-    const Entry *entry = choose_model(package, name);
+    const Entry *entry = choose_model(package, options);
     if (!entry) {
         return;
     }
@@ -214,10 +230,10 @@ static void open_input(Job *job, odori_package *package, const char *path,
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
         package->input.tree = odori_tree_of_folder(arena, path);
-        load_chosen(job, package, path, options->model);
+        load_chosen(job, package, path, options);
     } else if (odori_identify_file(path) == ODORI_FILE_ZIP) {
         package->input.tree = odori_tree_of_zip(arena, path);
-        load_chosen(job, package, path, options->model);
+        load_chosen(job, package, path, options);
     } else {
         load_loose_file(job, package, path);
     }
