@@ -8,8 +8,13 @@
 #define LOOP_BLEND_SECONDS 1.0f
 #define CYCLIC_WITHIN 0.05f // MMD units between a bone's places on the first and last frames
 
+// Frames are recorded this many at a time, bone by bone. One at a time, each key of a large rig
+// would land on a page of its own.
+enum { BATCH_FRAMES = 16 };
+
 typedef struct BoneTakes {
     Take position, rotation;
+    Transform waiting[BATCH_FRAMES];
 } BoneTakes;
 
 // Whether the whole motion ends as it starts, so that it can be played round again without a jolt.
@@ -66,10 +71,18 @@ static BoneTakes *begin_bones(Arena *scratch, const Rig *rig, odori_space host_s
     BoneTakes *takes = NEW(scratch, BoneTakes, rig->bone_count);
     for (int32_t i = 0; takes && i < rig->bone_count; i++) {
         Vec3 rest = space_point(&space, rig->bones[i].offset);
-        takes[i] = (BoneTakes){odori_take(ODORI_CHANNEL_POSITION, i, &rest),
-                               odori_take(ODORI_CHANNEL_ROTATION, i, &QUAT_IDENTITY)};
+        takes[i].position = odori_take(ODORI_CHANNEL_POSITION, i, &rest);
+        takes[i].rotation = odori_take(ODORI_CHANNEL_ROTATION, i, &QUAT_IDENTITY);
     }
     return takes;
+}
+
+static void record_batch(Recorder *recorder, BoneTakes *bone, int32_t last_frame) {
+    for (int32_t frame = last_frame - last_frame % BATCH_FRAMES; frame <= last_frame; frame++) {
+        const Transform *local = &bone->waiting[frame % BATCH_FRAMES];
+        odori_record(recorder, &bone->position, frame, &local->position);
+        odori_record(recorder, &bone->rotation, frame, &local->rotation);
+    }
 }
 
 // `lead_in` frames are played first, unrecorded.
@@ -91,9 +104,12 @@ static void record_frames(Recorder *recorder, odori_player *player, BoneTakes *b
             continue;
         }
         const Transform *local = odori_player_local(player);
+        bool ends_batch = (next + 1) % BATCH_FRAMES == 0 || next + 1 == recorder->frame_count;
         for (int32_t i = 0; i < bone_count; i++) {
-            odori_record(recorder, &bones[i].position, next, &local[i].position);
-            odori_record(recorder, &bones[i].rotation, next, &local[i].rotation);
+            bones[i].waiting[next % BATCH_FRAMES] = local[i];
+            if (ends_batch) {
+                record_batch(recorder, &bones[i], next);
+            }
         }
         odori_record_looks(recorder, looks, next++, odori_player_pose(player));
     }

@@ -132,10 +132,11 @@ static bool start_storing(Recorder *recorder, Take *take, int32_t frame) {
 
 void odori_record(Recorder *recorder, Take *take, int32_t frame, const void *values) {
     odori_channel *channel = &take->channel;
-    float key[4] = {0};
-    for (int32_t i = 0; i < channel->width; i++) {
-        memcpy(&key[i], (const float *)values + i, sizeof(float));
-    }
+    const float *given = values;
+    int32_t width = channel->width;
+    float key[4];
+    quad_store(key, (Quad){given[0], width > 1 ? given[1] : 0, width > 2 ? given[2] : 0,
+                           width > 3 ? given[3] : 0});
     if (is_rotation(channel)) {
         const float *last = channel->values ? channel->values + 4 * (frame - 1) : take->first;
         Quat rotation =

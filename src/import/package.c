@@ -177,8 +177,8 @@ static void load_chosen(Job *job, odori_package *package, const char *path,
     odori_bytes bytes = odori_tree_read(&package->input.tree, entry, &scratch);
     odori_error error;
     if (bytes.data) {
-        odori_load_options options = {&job->host, .name = package->display_path};
-        package->model = odori_model_load(bytes.data, bytes.size, &options, &error);
+        odori_load_options loading = {&job->host, .name = package->display_path};
+        package->model = odori_model_load(bytes.data, bytes.size, &loading, &error);
     }
     if (bytes.data && !package->model) {
         odori_fail_with(job, &error);
