@@ -36,7 +36,8 @@ static int read_film(const Options *options, Film *film) {
     *film = (Film){medium_of(options->output), .audio = options->audio,
                    .fps = isnan(options->fps) ? ODORI_FRAMES_PER_SECOND : options->fps};
     if (film->medium == MEDIUM_COUNT) {
-        return usage_error(options, "name a .png, .mp4 or .webm to write, as in -o dance.mp4");
+        usage_error(options, "name a .png, .mp4 or .webm to write, as in -o dance.mp4");
+        return EXIT_USAGE;
     }
     if (read_picture(options, &film->picture) != EXIT_DONE) {
         return EXIT_USAGE;
@@ -151,7 +152,9 @@ static bool write_video(const Studio *studio, const Film *film, Output *output, 
 
 static int render(const Options *options, Inputs *inputs, const Performance *performance) {
     Film film;
-    read_film(options, &film);
+    if (read_film(options, &film) != EXIT_DONE) {
+        return EXIT_USAGE;
+    }
     bool is_still = film.medium == MEDIUM_PNG;
     if (!inputs->model) {
         return usage_error(options, "give a model to draw too");

@@ -1,5 +1,6 @@
 // Skinning in the compute shader, the camera that follows, and the renderer's memory.
 #include "builder.h"
+#include "scalar_skin.h"
 
 #include <odori/render.h>
 
@@ -42,16 +43,22 @@ static void compare_skinners(const odori_model *model, const odori_motion *motio
     odori_figure *figure = new_figure(model, mode);
     odori_vec3 *expected = LASTING(odori_vec3, 2 * model->vertex_count);
     odori_vec3 *actual = LASTING(odori_vec3, 2 * model->vertex_count);
+    odori_vec3 *plain = LASTING(odori_vec3, 2 * model->vertex_count); // positions, then normals
     double worst = 0;
     for (uint32_t i = 0; i < frame_count; i++) {
         assert_true(odori_player_seek(player, (i + 0.5) * motion->last_frame / frame_count, NULL));
         skin_on_cpu(skin, player, model->vertex_count, expected);
+        skin_one_by_one(model, odori_player_world(player), odori_player_morphs(player), plain,
+                        plain + model->vertex_count);
         odori_figure_pose(figure, player);
         assert_true(odori_figure_read(figure, &actual->x, NULL));
         for (int32_t k = 0; k < 2 * model->vertex_count; k++) {
             double gap = distance_between(actual[k], expected[k]);
-            REQUIRE(gap <= 1e-4, "vertex %d is %g off in pose %u", k / 2, gap, i);
-            worst = fmax(worst, gap);
+            double plain_gap =
+                distance_between(actual[k], plain[k / 2 + k % 2 * model->vertex_count]);
+            REQUIRE(gap <= 1e-4 && plain_gap <= 1e-4, "vertex %d is %g and %g off in pose %u",
+                    k / 2, gap, plain_gap, i);
+            worst = fmax(worst, fmax(gap, plain_gap));
         }
     }
     print_message("largest gap: %.2g\n", worst);

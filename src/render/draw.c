@@ -137,19 +137,20 @@ static bool prepare_surface(const Frame *frame, Part part) {
     const Texture *sphere = material->sphere_mode == ODORI_SPHERE_OFF
                                 ? NULL
                                 : texture_of(part.figure, material->sphere);
-    const Texture *toon = material->shared_toon ? &renderer->toons[material->toon]
-                                                : texture_of(part.figure, material->toon);
-    toon = toon ? toon : &renderer->white;
+    const Texture *own = material->shared_toon ? NULL : texture_of(part.figure, material->toon);
+    Texture toon = material->shared_toon ? renderer->toons[material->toon]
+                   : own                 ? *own
+                                         : renderer->white;
     bind_texture(UNIT_BASE, base ? base->name : renderer->white.name);
     bind_texture(UNIT_SPHERE, sphere ? sphere->name : renderer->white.name);
-    bind_texture(UNIT_TOON, toon->name);
+    bind_texture(UNIT_TOON, toon.name);
 
     bool has_shadows = frame->shot->shadow_mode != 0;
     bool receives = has_shadows && material->flags & ODORI_MATERIAL_RECEIVES_SHADOW;
     const Program *program =
         &renderer->surfaces[(receives ? WITH_SELF_SHADOW : 0) | (sphere ? WITH_SPHERE : 0)];
     glUseProgram(program->name);
-    set_colors(program, state, frame->shot->light.color, toon->bottom);
+    set_colors(program, state, frame->shot->light.color, toon.bottom);
     odori_vec4 tints[] = {base ? state->texture_multiply : (odori_vec4){1, 1, 1, 1},
                           base ? state->texture_add : (odori_vec4){0}, state->sphere_multiply,
                           state->sphere_add};

@@ -2,7 +2,7 @@
 
 #include "base/vector.h"
 
-enum { ARC_STEPS = 12, GRID_CELLS = 10, ROOM = 256 };
+enum { ARC_STEPS = 12, GRID_CELLS = 10, ROOM = 2048 };
 
 typedef struct Lines {
     Vec3 ends[ROOM];
@@ -22,6 +22,16 @@ static void add_arc(Lines *lines, Vec3 start, Vec3 middle) {
         Vec3 next = vec3_add_scaled(vec3_scale(start, turn.cos), middle, turn.sin);
         add_line(lines, last, next);
         last = next;
+    }
+}
+
+// Cell by cell, since some drivers drop a whole line that passes the eye.
+static void add_grid_side(Lines *lines, Vec3 out, Vec3 along, int first_line) {
+    for (int line = first_line; line <= GRID_CELLS; line++) {
+        for (int cell = -GRID_CELLS; cell < GRID_CELLS; cell++) {
+            Vec3 from = vec3_add_scaled(vec3_scale(out, (float)line), along, (float)cell);
+            add_line(lines, from, vec3_add(from, along));
+        }
     }
 }
 
@@ -45,10 +55,8 @@ static void add_side(Lines *lines, Wire wire, int side) {
         add_line(lines, out, along);
         add_line(lines, out, up);
     } else {
-        for (int i = side / 2; i <= GRID_CELLS; i++) {
-            Vec3 middle = vec3_scale(out, (float)i / GRID_CELLS);
-            add_line(lines, vec3_sub(middle, along), vec3_add(middle, along));
-        }
+        add_grid_side(lines, vec3_scale(out, 1.0f / GRID_CELLS),
+                      vec3_scale(along, 1.0f / GRID_CELLS), side / 2);
     }
 }
 
