@@ -12,6 +12,8 @@ static const Command commands[] = {
      "Inputs come in any order: at most one model (PMX, PMD, or a folder or zip that holds one)\n"
      "and any number of VMD and VPD files. Motions merge; for each track the last file wins.\n\n"
      "  .glb .gltf  the model, animated with IK and physics baked, and any camera and light\n"
+     "  .vrm        the model as a VRM 1.0 avatar\n"
+     "  .vrma       the motion as a VRM animation, for any avatar\n"
      "  .json       the animation's curves\n"
      "  .pmx        the model\n"
      "  .vmd        the merged motion\n"

@@ -80,6 +80,9 @@ bool open_show(Show *show, const Options *options, const Inputs *inputs,
         odori_figure_skin_mode(show->figure) != ODORI_SKIN_ON_GPU) {
         report_warning("this GL driver cannot skin the model in a compute shader; the CPU does it");
     }
+    if (model->index_count == 0) {
+        report_warning("the model has no triangles, so there is nothing to see");
+    }
     odori_textures *textures =
         odori_textures_load(inputs->package, &(odori_texture_options){.host = host}, error);
     bool done = textures && odori_figure_set_textures(show->figure, textures, host, error);
