@@ -1,5 +1,5 @@
-// Times one physics step beside stock Bullet, and skinning beside a plain loop and a memcpy, on
-// one thread. The contenders take turns, and each figure is the least CPU time of its runs.
+// Times one physics step beside stock Bullet, skinning beside a plain loop and a memcpy, and a
+// crowd on one thread and two. The contenders take turns, and each figure is the best of its runs.
 // Usage: odori-bench MODEL MOTION [MODEL MOTION]...
 #include "player/ragdoll.h"
 #include "scalar_skin.h"
@@ -7,11 +7,19 @@
 
 #include <odori/odori.h>
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { RUNS = 7, MOST_STEPS = 1200, SKIN_FRAMES = 60, WIDTH_COUNT = 3 };
+enum {
+    RUNS = 7,
+    MOST_STEPS = 1200,
+    SKIN_FRAMES = 60,
+    WIDTH_COUNT = 3,
+    CROWD = 64,
+    CROWD_FRAMES = 30
+};
 
 typedef struct Bench {
     Arena *arena;
@@ -22,10 +30,14 @@ typedef struct Bench {
     Transform *targets; // for every step, the bodies on their bones
 } Bench;
 
-static double cpu_seconds(void) {
+static double seconds_on(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static double cpu_seconds(void) {
+    return seconds_on(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static double time_bullet(const Bench *bench) {
@@ -59,11 +71,13 @@ static int32_t lanes_of(int width) {
     return 4 << width;
 }
 
-static void print_row(const char *job, const char *unit, const char *peer, double peer_time,
-                      const double *times) {
-    printf("  %-14s %s %.4g %s;", job, peer, peer_time, unit);
+// A star marks the width that odori chooses.
+static void print_row(const char *job, const char *peer, double peer_time, const double *times,
+                      int32_t chosen) {
+    printf("  %-28s %s %.4g;", job, peer, peer_time);
     for (int width = 0; width < WIDTH_COUNT && lanes_of(width) <= odori_simd_lanes(); width++) {
-        printf("  %d lanes %.3g (%.1fx)", lanes_of(width), times[width], peer_time / times[width]);
+        printf("  %d lanes%s %.3g (%.1fx)", lanes_of(width), lanes_of(width) == chosen ? "*" : "",
+               times[width], peer_time / times[width]);
     }
     printf("\n");
 }
@@ -95,7 +109,8 @@ static void compare_physics(Bench *bench) {
                 fmin(ours[width], 1e6 * time_world(bench, odori_ragdoll_world(ragdolls[width])));
         }
     }
-    print_row("physics step", "us", "Bullet 3.24", bullet, ours);
+    print_row("physics step, us", "Bullet 3.24", bullet, ours,
+              odori_ragdoll_best_lanes(bench->model));
 }
 
 typedef enum Skinner { PLAIN_LOOP, COPY_ONLY, ODORI_SKIN } Skinner;
@@ -140,8 +155,60 @@ static void compare_skinning(const Bench *bench) {
             odori_skin_free(skin);
         }
     }
-    print_row("morph and skin", "ns a vertex", "plain loop", plain, ours);
-    printf("  %-14s memcpy of the results %.2g ns a vertex\n", "", copy);
+    print_row("morph and skin, ns a vertex", "plain loop", plain, ours, odori_simd_lanes());
+    print_row("", "memcpy of the results", copy, ours, odori_simd_lanes());
+}
+
+typedef struct Troupe {
+    odori_player **players;
+    int count;
+} Troupe;
+
+static void *play_troupe(void *argument) {
+    const Troupe *troupe = argument;
+    for (int frame = 0; frame < CROWD_FRAMES; frame++) {
+        for (int i = 0; i < troupe->count; i++) {
+            odori_player_advance(troupe->players[i], 1.0 / ODORI_FRAMES_PER_SECOND);
+        }
+    }
+    return NULL;
+}
+
+// By the wall's clock, so the machine must be idle. NaN after a failure.
+static double time_crowd(const odori_binding *binding, bool on_two_threads) {
+    odori_player *players[CROWD];
+    bool ready = true;
+    for (int i = 0; i < CROWD; i++) {
+        players[i] = odori_player_create(binding->model, binding,
+                                         &(odori_player_options){.start = ODORI_START_RESET}, NULL);
+        ready &= players[i] != NULL;
+    }
+    double start = seconds_on(CLOCK_MONOTONIC);
+    pthread_t helper;
+    Troupe second_half = {players + CROWD / 2, CROWD / 2};
+    ready =
+        ready && (!on_two_threads || pthread_create(&helper, NULL, play_troupe, &second_half) == 0);
+    if (ready) {
+        play_troupe(&(Troupe){players, on_two_threads ? CROWD / 2 : CROWD});
+    }
+    if (ready && on_two_threads) {
+        pthread_join(helper, NULL);
+    }
+    double seconds = ready ? seconds_on(CLOCK_MONOTONIC) - start : (double)NAN;
+    for (int i = 0; i < CROWD; i++) {
+        odori_player_free(players[i]);
+    }
+    return seconds;
+}
+
+static void compare_threads(const odori_binding *binding) {
+    double one = INFINITY, two = INFINITY;
+    for (int run = 0; run < RUNS; run++) {
+        one = fmin(one, 1e3 * time_crowd(binding, false) / CROWD_FRAMES);
+        two = fmin(two, 1e3 * time_crowd(binding, true) / CROWD_FRAMES);
+    }
+    printf("  %-28s one thread %.3g;  two %.3g (%.2fx)\n", "64 players, ms a frame", one, two,
+           one / two);
 }
 
 static bool compare(const char *model_path, const char *motion_path, odori_error *error) {
@@ -162,6 +229,7 @@ static bool compare(const char *model_path, const char *motion_path, odori_error
         Bench bench = {&arena, model, player, .last_frame = motion->last_frame};
         compare_physics(&bench);
         compare_skinning(&bench);
+        compare_threads(binding);
         odori_arena_release(&arena);
         done = odori_job_end(&job, error);
     }
@@ -177,7 +245,6 @@ int main(int argc, char **argv) {
         fprintf(stderr, "Usage: odori-bench MODEL MOTION [MODEL MOTION]...\n");
         return 2;
     }
-    printf("This CPU runs %d lanes, which is what odori chooses.\n", odori_simd_lanes());
     for (int i = 1; i < argc; i += 2) {
         odori_error error;
         if (!compare(argv[i], argv[i + 1], &error)) {

@@ -11,7 +11,7 @@
 
 static odori_player_options resolve_options(Job *job, odori_player_options options) {
     options.host = NULL; // it need not outlive the call
-    options.simd_lanes = odori_choose_lanes(job, options.simd_lanes);
+    odori_choose_lanes(job, options.simd_lanes);
     options.step_rate = options.step_rate == 0 ? DEFAULT_STEP_RATE : options.step_rate;
     options.warm_up_seconds =
         options.warm_up_seconds == 0 ? DEFAULT_WARM_UP_SECONDS : options.warm_up_seconds;
@@ -61,8 +61,8 @@ static void build(odori_player *player, const odori_model *model, const odori_bi
     if (options->no_ik) {
         odori_player_set_ik(player, ODORI_NONE, ODORI_IK_OFF);
     }
-    player->ragdoll =
-        options->no_physics ? NULL : odori_ragdoll_create(arena, &player->rig, options->simd_lanes);
+    int32_t lanes = options->simd_lanes ? options->simd_lanes : odori_ragdoll_best_lanes(model);
+    player->ragdoll = options->no_physics ? NULL : odori_ragdoll_create(arena, &player->rig, lanes);
     if (player->ragdoll) {
         start_physics(arena, player, binding);
     }

@@ -2,6 +2,9 @@
 
 enum { RESET_STEPS = 3 };
 
+// With fewer, chains are too few to fill the wider blocks, which only cost more to gather.
+enum { JOINTS_FOR_16_LANES = 160 };
+
 #define IMPULSES_PER_SECOND 60 // an impulse morph acts once in each of MMD's steps
 
 typedef struct Tie {
@@ -142,6 +145,10 @@ static void tie_to_bones(Ragdoll *ragdoll, const Rig *rig, bool *is_affected) {
             ragdoll->impulse_morphs[ragdoll->impulse_morph_count++] = i;
         }
     }
+}
+
+int32_t odori_ragdoll_best_lanes(const odori_model *model) {
+    return min_int(odori_simd_lanes(), model->joint_count < JOINTS_FOR_16_LANES ? 8 : 16);
 }
 
 Ragdoll *odori_ragdoll_create(Arena *arena, const Rig *rig, int32_t lanes) {

@@ -7,6 +7,9 @@
 
 typedef struct Ragdoll Ragdoll;
 
+// The SIMD width at which the model's physics is quickest on this CPU.
+int32_t odori_ragdoll_best_lanes(const odori_model *model);
+
 // Returns NULL if the job has failed, or if nothing in the model is simulated.
 Ragdoll *odori_ragdoll_create(Arena *arena, const Rig *rig, int32_t lanes);
 

@@ -14,38 +14,55 @@ static int32_t skin_bone(const odori_model *model, const odori_vertex *vertex, i
     return vertex->bones[slot] == ODORI_NONE ? model->bone_count : vertex->bones[slot];
 }
 
-static void add_twist(odori_skin *skin, int32_t index) {
-    const odori_model *model = skin->model;
-    const odori_vertex *vertex = &model->vertices[index];
-    TwistBlock **block = &skin->twists[index / SKIN_BLOCK];
-    TwistBlock *twist = *block = *block ? *block : NEW(odori_object_arena(skin), TwistBlock, 1);
-    if (!twist) {
-        return;
+static void add_sdef(odori_skin *skin, int32_t index, SdefBlock **spare_blocks) {
+    const odori_vertex *vertex = &skin->model->vertices[index];
+    const odori_sdef *sdef = &skin->model->sdefs[index];
+    Twists *twists = &skin->twists[index / SKIN_BLOCK];
+    SdefBlock *block = twists->sdef = twists->sdef ? twists->sdef : (*spare_blocks)++;
+    int32_t pair = 0;
+    while (pair < twists->pair_count &&
+           memcmp(block->pairs[pair], vertex->bones, sizeof block->pairs[0]) != 0) {
+        pair++;
     }
-    twist->skinning[index % SKIN_BLOCK] = (int32_t)vertex->skinning;
-    for (int slot = 0, used = 0; slot < 4; slot++) {
-        // QDEF takes its signs from the first bone that has weight.
+    memcpy(block->pairs[pair], vertex->bones, sizeof block->pairs[0]);
+    twists->pair_count = max_int(twists->pair_count, pair + 1);
+    block->pair_of[index % SKIN_BLOCK] = pair + 1;
+    block->second_weight[index % SKIN_BLOCK] = vertex->weights[1];
+    put(&block->centre, index, vec3_within_reach(sdef->center));
+    Vec3 apart = vec3_sub(vec3_within_reach(sdef->r0), vec3_within_reach(sdef->r1));
+    put(&block->lever, index, vec3_scale(apart, vertex->weights[0] * vertex->weights[1] / 2));
+}
+
+// Bones with weight go first, since signs are taken from the first.
+static void add_qdef(odori_skin *skin, int32_t index) {
+    const odori_vertex *vertex = &skin->model->vertices[index];
+    Twists *twists = &skin->twists[index / SKIN_BLOCK];
+    twists->qdef = twists->qdef ? twists->qdef : NEW(odori_object_arena(skin), QdefBlock, 1);
+    for (int slot = 0, used = 0; twists->qdef && slot < 4; slot++) {
         if (vertex->weights[slot] > 0) {
-            twist->bones[used][index % SKIN_BLOCK] = skin_bone(model, vertex, slot);
-            twist->weights[used++][index % SKIN_BLOCK] = vertex->weights[slot];
+            twists->qdef->bones[used][index % SKIN_BLOCK] = vertex->bones[slot];
+            twists->qdef->weights[used++][index % SKIN_BLOCK] = vertex->weights[slot];
         }
     }
-    if (vertex->skinning == ODORI_SDEF) {
-        Vec3 centre = vec3_within_reach(model->sdefs[index].center);
-        Vec3 r0 = vec3_within_reach(model->sdefs[index].r0);
-        Vec3 r1 = vec3_within_reach(model->sdefs[index].r1);
-        int32_t bones[2] = {vertex->bones[0], vertex->bones[1]};
-        int32_t pair = 0;
-        while (pair < twist->pair_count && memcmp(twist->pairs[pair], bones, sizeof bones) != 0) {
-            pair++;
+}
+
+// On one bone, every kind of skinning is the same.
+static bool blends_as(const odori_vertex *vertex, odori_skinning skinning) {
+    const float *weights = vertex->weights;
+    return vertex->skinning == skinning &&
+           (weights[0] > 0) + (weights[1] > 0) + (weights[2] > 0) + (weights[3] > 0) > 1;
+}
+
+// They lie in one array, in the order in which they are read.
+static SdefBlock *new_sdef_blocks(Arena *arena, const odori_model *model) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < model->vertex_count; i++) {
+        if (blends_as(&model->vertices[i], ODORI_SDEF)) {
+            count++;
+            i |= SKIN_BLOCK - 1;
         }
-        memcpy(twist->pairs[pair], bones, sizeof bones);
-        twist->pair_of[index % SKIN_BLOCK] = pair;
-        twist->pair_count = max_int(twist->pair_count, pair + 1);
-        put(&twist->centre, index, centre);
-        put(&twist->lever, index,
-            vec3_scale(vec3_sub(r0, r1), vertex->weights[0] * vertex->weights[1] / 2));
     }
+    return NEW(arena, SdefBlock, count);
 }
 
 // Numbers each block's bones, and if there is room for them yet, fills in their weights. Returns
@@ -91,7 +108,8 @@ static void build(odori_skin *skin, Arena *scratch) {
         round_up_to(model->vertex_count, SKIN_BLOCK) / SKIN_BLOCK;
     skin->bones = NEW(arena, SkinBone, model->bone_count + 1);
     skin->blocks = NEW(arena, SkinBlock, block_count);
-    skin->twists = NEW(arena, TwistBlock *, block_count);
+    skin->twists = NEW(arena, Twists, block_count);
+    SdefBlock *sdef_blocks = new_sdef_blocks(arena, model);
     skin->first_shares = NEW(arena, int32_t, block_count + 1);
     int32_t *counting = odori_arena_no_indices(scratch, model->bone_count + 1);
     int32_t *filling = odori_arena_no_indices(scratch, model->bone_count + 1);
@@ -108,10 +126,10 @@ static void build(odori_skin *skin, Arena *scratch) {
         SkinBlock *block = &skin->blocks[i / SKIN_BLOCK];
         put(&block->positions, i, vec3_within_reach(vertex->position));
         put(&block->normals, i, vec3_normalize_or(vertex->normal, vec3_along(1, 1)));
-        int used = (vertex->weights[0] > 0) + (vertex->weights[1] > 0) + (vertex->weights[2] > 0) +
-                   (vertex->weights[3] > 0);
-        if (used > 1 && (vertex->skinning == ODORI_SDEF || vertex->skinning == ODORI_QDEF)) {
-            add_twist(skin, i);
+        if (blends_as(vertex, ODORI_SDEF)) {
+            add_sdef(skin, i, &sdef_blocks);
+        } else if (blends_as(vertex, ODORI_QDEF)) {
+            add_qdef(skin, i);
         }
     }
     for (int32_t i = 0; i <= model->bone_count; i++) {

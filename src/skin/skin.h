@@ -25,17 +25,27 @@ typedef struct Lanes3 {
     float lanes[3][SKIN_BLOCK];
 } Lanes3;
 
-// For blocks that hold an SDEF or QDEF vertex; those blend rotations rather than matrices.
-typedef struct TwistBlock {
-    int32_t skinning[SKIN_BLOCK];
+// What a block's SDEF vertices need besides their weights.
+typedef struct SdefBlock {
+    Lanes3 centre;
+    Lanes3 lever; // w0 (C0 - C), where the first bone holds the centre at C0
+    float second_weight[SKIN_BLOCK];
+    int32_t pair_of[SKIN_BLOCK]; // its two bones as a place in `pairs`, from 1; 0 if it is not SDEF
+    int16_t pairs[SKIN_BLOCK][2]; // nearly always only one or two
+} SdefBlock;
+
+// A vertex that is not QDEF has no weights here.
+typedef struct QdefBlock {
     int32_t bones[4][SKIN_BLOCK];
     float weights[4][SKIN_BLOCK];
-    Lanes3 centre;
-    Lanes3 lever;                // w0 (C0 - C), where SDEF's first bone holds the centre at C0
-    int32_t pair_of[SKIN_BLOCK]; // SDEF's two bones, as a place in `pairs`
-    int32_t pairs[SKIN_BLOCK][2];
-    int32_t pair_count; // nearly always 1 or 2
-} TwistBlock;
+} QdefBlock;
+
+// Both are NULL for most blocks.
+typedef struct Twists {
+    SdefBlock *sdef;
+    QdefBlock *qdef;
+    int32_t pair_count;
+} Twists;
 
 typedef struct SkinBlock {
     Lanes3 positions; // with morphs
@@ -48,7 +58,7 @@ struct odori_skin {
     int32_t lanes, block_count;
     SkinBone *bones; // and one after them that never moves
     SkinBlock *blocks;
-    TwistBlock **twists;   // for each block; mostly NULL
+    Twists *twists;        // for each block
     int32_t *first_shares; // for each block, and the end
     int32_t *share_bones;
     float (*share_weights)[SKIN_BLOCK];

@@ -15,6 +15,10 @@ INLINE Wide3 splat_vec3(Vec3 v) {
     return splat3(v.x, v.y, v.z);
 }
 
+INLINE Wide4 splat_quat(Quat q) {
+    return with_w(splat3(q.x, q.y, q.z), splat(q.w));
+}
+
 typedef struct Matrix {
     Wide3 axes[3], translation;
 } Matrix;
@@ -48,53 +52,52 @@ typedef struct Influence {
     Wide weight;
 } Influence;
 
-INLINE Influence gather_influence(const odori_skin *skin, const TwistBlock *twist, int slot,
+INLINE Influence gather_influence(const odori_skin *skin, const QdefBlock *qdef, int slot,
                                   int32_t lane) {
-    const int32_t *bones = twist->bones[slot] + lane;
+    const int32_t *bones = qdef->bones[slot] + lane;
     Wide4 last_four = GATHER(skin->bones, axes[2].z, bones);
     return (Influence){GATHER(skin->bones, rotation, bones),
                        {last_four.y, last_four.z, last_four.w},
-                       wide_load(twist->weights[slot] + lane)};
+                       wide_load(qdef->weights[slot] + lane)};
 }
 
 // SDEF is Q (p - C) + w0 S0 C0 + w1 S1 C1. As w0 C0 + w1 C1 = C, the last two terms are the linear
 // blend of C, which the caller adds, and (Q0 - Q1) w0 (C0 - C). MMD's Q is a normalised lerp.
-INLINE Vertices turn_about_centre(const odori_skin *skin, int32_t block, int32_t lane,
+INLINE Vertices turn_about_centre(const odori_skin *skin, const Twists *twists, int32_t lane,
                                   Vertices rest) {
-    const TwistBlock *twist = skin->twists[block];
+    const SdefBlock *sdef = twists->sdef;
+    Wide weight = wide_load(sdef->second_weight + lane);
     Wide4 turn = {0};
     Wide3 shift = {0};
-    for (int32_t i = 0; i < twist->pair_count; i++) {
-        const SkinBone *first = &skin->bones[twist->pairs[i][0]];
-        const SkinBone *second = &skin->bones[twist->pairs[i][1]];
-        Quat q0 = first->rotation;
-        Quat q1 = second->rotation;
-        Wide weight = wide_load(twist->weights[1] + lane) * copysignf(1, quat_dot(q0, q1));
-        Wide4 blended = add_scaled4(scale4(with_w(splat3(q0.x, q0.y, q0.z), splat(q0.w)),
-                                           wide_load(twist->weights[0] + lane)),
-                                    with_w(splat3(q1.x, q1.y, q1.z), splat(q1.w)), weight);
+    for (int32_t i = 0; i < twists->pair_count; i++) {
+        const SkinBone *first = &skin->bones[sdef->pairs[i][0]];
+        const SkinBone *second = &skin->bones[sdef->pairs[i][1]];
+        Wide4 blended = add_scaled4(
+            scale4(splat_quat(first->rotation), 1.0f - weight), splat_quat(second->rotation),
+            weight * copysignf(1, quat_dot(first->rotation, second->rotation)));
         Wide3 apart[3];
         UNROLLED
         for (int axis = 0; axis < 3; axis++) {
             apart[axis] = sub3(splat_vec3(first->axes[axis]), splat_vec3(second->axes[axis]));
         }
-        Mask uses_pair = mask_load(twist->pair_of + lane) == i;
+        Mask uses_pair = mask_load(sdef->pair_of + lane) == i + 1;
         turn = pick4(uses_pair, blended, turn);
-        shift = pick3(uses_pair, from_axes(apart, load3(&twist->lever, lane)), shift);
+        shift = pick3(uses_pair, from_axes(apart, load3(&sdef->lever, lane)), shift);
     }
     WideAxes axes = axes_of_scaled(turn);
     return (Vertices){
-        add3(from_axes(axes.axis, sub3(rest.position, load3(&twist->centre, lane))), shift),
+        add3(from_axes(axes.axis, sub3(rest.position, load3(&sdef->centre, lane))), shift),
         from_axes(axes.axis, rest.normal)};
 }
 
-static Vertices blend_dual_quaternions(const odori_skin *skin, const TwistBlock *twist,
-                                       int32_t lane, Vertices rest) {
+static Vertices blend_dual_quaternions(const odori_skin *skin, const QdefBlock *qdef, int32_t lane,
+                                       const SkinBlock *source) {
+    Vertices rest = {load3(&source->positions, lane), load3(&source->normals, lane)};
     Wide4 real = {0};
     Wide4 twice_dual = {0};
-    Wide4 first = gather_influence(skin, twist, 0, lane).rotation;
+    Wide4 first = gather_influence(skin, qdef, 0, lane).rotation;
     for (int slot = 0; slot < 4; slot++) {
-        Influence bone = gather_influence(skin, twist, slot, lane);
+        Influence bone = gather_influence(skin, qdef, slot, lane);
         Wide weight = negate_if(dot4(bone.rotation, first) < 0, bone.weight);
         real = add_scaled4(real, bone.rotation, weight);
         twice_dual = add_scaled4(
@@ -116,22 +119,22 @@ INLINE Vertices skin_lanes(const odori_skin *skin, int32_t first) {
     int32_t lane = first % SKIN_BLOCK;
     const SkinBlock *source = &skin->blocks[block];
     Vertices rest = {load3(&source->positions, lane), load3(&source->normals, lane)};
-    const TwistBlock *twist = skin->twists[block];
-    if (!twist) {
-        return blend_linearly(skin, block, lane, rest);
-    }
-    Mask is_sdef = mask_load(twist->skinning + lane) == ODORI_SDEF;
-    Mask is_qdef = mask_load(twist->skinning + lane) == ODORI_QDEF;
-    Vertices posed = blend_linearly(
-        skin, block, lane,
-        (Vertices){pick3(is_sdef, load3(&twist->centre, lane), rest.position), rest.normal});
-    if (mask_bits(is_sdef)) {
-        Vertices turned = turn_about_centre(skin, block, lane, rest);
+    const Twists *twists = &skin->twists[block];
+    Vertices posed;
+    if (twists->sdef) {
+        Mask is_sdef = mask_load(twists->sdef->pair_of + lane) != 0;
+        Vertices turned = turn_about_centre(skin, twists, lane, rest);
+        Wide3 point = pick3(is_sdef, load3(&twists->sdef->centre, lane), rest.position);
+        posed = blend_linearly(skin, block, lane, (Vertices){point, rest.normal});
         posed = pick_vertices(
             is_sdef, (Vertices){add3(posed.position, turned.position), turned.normal}, posed);
+    } else {
+        posed = blend_linearly(skin, block, lane, rest);
     }
-    if (mask_bits(is_qdef)) {
-        posed = pick_vertices(is_qdef, blend_dual_quaternions(skin, twist, lane, rest), posed);
+    if (twists->qdef) {
+        Mask is_qdef = wide_load(twists->qdef->weights[0] + lane) > 0;
+        posed =
+            pick_vertices(is_qdef, blend_dual_quaternions(skin, twists->qdef, lane, source), posed);
     }
     return posed;
 }
