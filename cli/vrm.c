@@ -104,6 +104,7 @@ static bool read_expression_map(const Options *options, odori_bytes *map, odori_
 
 bool export_vrm(const Options *options, const Inputs *inputs, odori_sink sink, odori_error *error) {
     odori_vrm_options writing = {inputs->host, options->author, options->license_url,
+                                 .no_springs = options->no_physics,
                                  .expression_map_name = options->expression_map};
     read_permissions(options->allow, &writing.allow);
     odori_assets *assets = read_expression_map(options, &writing.expression_map, error)

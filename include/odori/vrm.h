@@ -28,6 +28,7 @@ typedef struct odori_vrm_options {
     const char *license_url; // of the model's own terms, or NULL
     uint32_t allow;          // ODORI_VRM_ALLOW_*
     odori_bytes thumbnail;   // a square PNG, unless `data` is NULL
+    bool no_springs;         // leave out spring bones and colliders
     // Replaces the built-in data/expressions.tsv, unless `data` is NULL.
     odori_bytes expression_map;
     const char *expression_map_name; // what messages call it

@@ -94,7 +94,9 @@ static void build(Avatar *avatar, odori_meshes *meshes, Document *document,
     add_look_at(avatar, document, vrm);
     odori_add_expressions(avatar, &gltf, vrm, options);
     add_constraints(avatar, document);
-    odori_add_springs(avatar, document);
+    if (!avatar->no_springs) {
+        odori_add_springs(avatar, document);
+    }
     odori_report_losses(job, &avatar->losses, "VRM");
 }
 
@@ -104,7 +106,8 @@ bool odori_write_vrm(const odori_assets *assets, odori_sink sink, const odori_vr
     Job job;
     odori_job_begin(&job, options.host, NULL);
     Arena arena = odori_arena(&job);
-    Avatar avatar = {&arena, assets, .space = odori_space_of(&job, ODORI_SPACE_GLTF)};
+    Avatar avatar = {&arena, assets, .space = odori_space_of(&job, ODORI_SPACE_GLTF),
+                     .no_springs = options.no_springs};
     odori_meshes *meshes =
         odori_check_avatar_assets(&job, assets) && odori_check_vrm_meta(&job, &options)
             ? shape_avatar(&avatar)

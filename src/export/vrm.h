@@ -32,6 +32,7 @@ typedef struct Avatar {
     Arena *arena;
     const odori_assets *assets; // of the original model
     Space space;
+    bool no_springs;
     Losses losses;
 
     Transform *to_t_pose; // for each original bone, what takes its skin there and onto the floor

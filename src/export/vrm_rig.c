@@ -58,9 +58,9 @@ static void mark_humanoid(const odori_model *model, const odori_humanoid *humano
     }
 }
 
-static const Role *assign_roles(Arena *arena, const odori_assets *assets, const int32_t *order) {
-    const odori_model *model = assets->model;
-    Role *items = NEW(arena, Role, model->bone_count + 1);
+static const Role *assign_roles(const Avatar *avatar, const int32_t *order) {
+    const odori_model *model = avatar->assets->model;
+    Role *items = NEW(avatar->arena, Role, model->bone_count + 1);
     if (!items || !order) {
         return NULL;
     }
@@ -76,12 +76,12 @@ static const Role *assign_roles(Arena *arena, const odori_assets *assets, const 
     for (int32_t i = model->bone_count - 1; i >= 0; i--) {
         roles[model->bones[order[i]].parent].moves_skin |= roles[order[i]].moves_skin;
     }
-    for (int32_t i = model->body_count - 1; i >= 0; i--) {
+    for (int32_t i = model->body_count - 1; i >= 0 && !avatar->no_springs; i--) {
         if (model->bodies[i].mode != ODORI_BODY_FOLLOWS_BONE) {
             roles[model->bodies[i].bone].body = i;
         }
     }
-    mark_humanoid(model, assets->humanoid, roles);
+    mark_humanoid(model, avatar->assets->humanoid, roles);
     return roles;
 }
 
@@ -188,7 +188,7 @@ void odori_rig_avatar(Avatar *avatar) {
     Arena *arena = avatar->arena;
     const odori_model *original = avatar->assets->model;
     const int32_t *order = odori_parents_first(arena, original);
-    const Role *roles = assign_roles(arena, avatar->assets, order);
+    const Role *roles = assign_roles(avatar, order);
     avatar->model.bone_count = 0;
     avatar->model.bones = NEW(arena, odori_bone, 2 * original->bone_count);
     avatar->bone_names = NEW(arena, const char *, 2 * original->bone_count);

@@ -7,8 +7,9 @@
 #define SHORTEST_TIP 0.05f // MMD units
 #define LOOSE_FROM 1.2f    // radians between a joint's limits
 #define LOOSE_STIFFNESS 0.5f
-#define TIGHT_STIFFNESS 2.0f
-#define MOST_SAG 0.3f // gravity as a share of stiffness
+#define TIGHT_STIFFNESS 2.5f
+#define LINKED_LOOSENESS 0.15f // the most, where neighbours held a body as in a skirt
+#define MOST_SAG 0.3f          // gravity as a share of stiffness
 
 enum { MAX_COLLIDER_PAIRS = 4000000 };
 
@@ -26,6 +27,7 @@ typedef struct Springs {
     const odori_model *original;
     json_t *extension;
     const odori_joint **holders; // for each body, the joint that it hangs on, or NULL
+    bool *linked;                // for each body, whether a joint ties it to another chain
     Collider *colliders;
     int32_t collider_count;
 } Springs;
@@ -94,22 +96,39 @@ static Collider collider_of(const Avatar *avatar, const odori_body *body, int32_
                       ODORI_NONE};
 }
 
+static bool is_sideways(const odori_model *model, const odori_joint *joint) {
+    const odori_body *a = &model->bodies[joint->body_a];
+    const odori_body *b = &model->bodies[joint->body_b];
+    return a->mode != ODORI_BODY_FOLLOWS_BONE && b->mode != ODORI_BODY_FOLLOWS_BONE &&
+           a->bone != ODORI_NONE && b->bone != ODORI_NONE && a->bone != b->bone &&
+           model->bones[a->bone].parent != b->bone && model->bones[b->bone].parent != a->bone;
+}
+
+static void note_joint(Springs *springs, const odori_joint *joint) {
+    if (joint->body_a == ODORI_NONE || joint->body_b == ODORI_NONE) {
+        return;
+    }
+    if (is_sideways(springs->original, joint)) {
+        springs->linked[joint->body_a] = springs->linked[joint->body_b] = true;
+        return;
+    }
+    // Authors list bodies from the root outwards.
+    bool b_hangs = springs->original->bodies[joint->body_a].mode == ODORI_BODY_FOLLOWS_BONE;
+    int32_t lower = b_hangs ? joint->body_b : max_int(joint->body_a, joint->body_b);
+    springs->holders[lower] = springs->holders[lower] ? springs->holders[lower] : joint;
+}
+
 static void survey(Springs *springs) {
     const odori_model *model = springs->original;
     Arena *arena = springs->avatar->arena;
     springs->holders = NEW(arena, const odori_joint *, model->body_count);
     springs->colliders = NEW(arena, Collider, model->body_count);
-    if (!springs->holders || !springs->colliders) {
+    springs->linked = NEW(arena, bool, model->body_count);
+    if (!springs->holders || !springs->linked || !springs->colliders) {
         return;
     }
     for (int32_t i = 0; i < model->joint_count; i++) {
-        const odori_joint *joint = &model->joints[i];
-        int32_t lower = max_int(joint->body_a, joint->body_b); // authors list bodies from the root
-        if (joint->body_a != ODORI_NONE && joint->body_b != ODORI_NONE) {
-            bool b_hangs = model->bodies[joint->body_a].mode == ODORI_BODY_FOLLOWS_BONE;
-            lower = b_hangs ? joint->body_b : lower;
-            springs->holders[lower] = springs->holders[lower] ? springs->holders[lower] : joint;
-        }
+        note_joint(springs, &model->joints[i]);
     }
     int32_t boxes = 0;
     for (int32_t i = 0; i < model->body_count; i++) {
@@ -160,20 +179,21 @@ static int32_t group_of(Springs *springs, Collider *collider) {
     return collider->group;
 }
 
-// A collider that holds a part of the chain at rest would push it out of shape, so it is left out.
-static bool stops(const Springs *springs, const Collider *collider, int32_t first) {
+// How wide the collider may be for this chain; 0 if the two do not collide. One that held a part of
+// the chain at rest would push it out of shape.
+static float radius_against(const Springs *springs, const Collider *collider, int32_t first) {
     const Avatar *avatar = springs->avatar;
     const odori_body *fixed = &springs->original->bodies[collider->body];
     bool collides = false;
+    float overlap = 0;
     for (const Driver *driver = &avatar->drivers[first]; driver->body != ODORI_NONE;
          driver = &avatar->drivers[driver->next]) {
         const odori_body *body = &springs->original->bodies[driver->body];
         collides |= (body->mask >> fixed->group & fixed->mask >> body->group & 1) != 0;
-        if (clearance(collider, avatar->model.bones[driver->next].position) < 0) {
-            return false;
-        }
+        overlap =
+            max_float(overlap, -clearance(collider, avatar->model.bones[driver->next].position));
     }
-    return collides;
+    return collides && overlap < collider->radius / 2 ? collider->radius - overlap : 0;
 }
 
 // From 0 for a locked joint to 1.
@@ -192,14 +212,15 @@ static float looseness_of(const odori_joint *joint) {
 static json_t *joint_of(const Springs *springs, int32_t bone, float room) {
     int32_t index = springs->avatar->drivers[bone].body;
     const odori_body *body = &springs->original->bodies[index];
-    float looseness = looseness_of(springs->holders[index]);
+    float looseness = min_float(looseness_of(springs->holders[index]),
+                                springs->linked[index] ? LINKED_LOOSENESS : 1);
     float stiffness = lerp(TIGHT_STIFFNESS, LOOSE_STIFFNESS, looseness);
     float damping = clamp_float(max_float(body->linear_damping, body->angular_damping), 0, 1);
-    return json_pack("{sisfsfsfs[iii]sf}", "node", bone, "hitRadius",
-                     (double)(springs->avatar->space.scale * min_float(thickness_of(body), room)),
-                     "stiffness", (double)stiffness, "gravityPower",
-                     (double)(MOST_SAG * looseness * stiffness), "gravityDir", 0, -1, 0,
-                     "dragForce", (double)lerp(0.2f, 0.5f, damping));
+    return json_pack(
+        "{sisfsfsfs[iii]sf}", "node", bone, "hitRadius",
+        (double)(springs->avatar->space.scale * clamp_float(room, 0, thickness_of(body))),
+        "stiffness", (double)stiffness, "gravityPower", (double)(MOST_SAG * looseness * stiffness),
+        "gravityDir", 0, -1, 0, "dragForce", (double)lerp(0.2f, 0.5f, damping));
 }
 
 // `room` has, for each bone, how far it is from the nearest of its spring's colliders.
@@ -211,9 +232,13 @@ static void add_spring(Springs *springs, int32_t first, float *room) {
                           json_pack("{ss}", "name", avatar->bone_names[first]));
     for (int32_t i = 0; i < springs->collider_count; i++) {
         Collider *collider = &springs->colliders[i];
-        if (!stops(springs, collider, first)) {
+        Collider thinned = *collider;
+        thinned.radius = radius_against(springs, collider, first);
+        thinned.group = ODORI_NONE;
+        if (thinned.radius == 0) {
             continue;
         }
+        collider = thinned.radius < collider->radius ? &thinned : collider;
         PUSH(document, ARRAY(document, spring, "colliderGroups"),
              json_integer(group_of(springs, collider)));
         for (int32_t bone = drivers[first].next; bone != ODORI_NONE; bone = drivers[bone].next) {
@@ -234,7 +259,8 @@ void odori_add_springs(Avatar *avatar, Document *document) {
     int32_t count = avatar->model.bone_count;
     if ((int64_t)count * springs.collider_count > MAX_COLLIDER_PAIRS) {
         odori_fail(document->job, ODORI_ERROR_LIMIT,
-                   "%d bones and %d colliders make over %d pairs, which is the limit for VRM",
+                   "%d bones and %d colliders make over %d pairs, which is the limit for VRM; "
+                   "--no-physics leaves the springs out",
                    count, springs.collider_count, MAX_COLLIDER_PAIRS);
     }
     float *room = NEW(avatar->arena, float, count);
