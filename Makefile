@@ -27,7 +27,7 @@ test:
 	ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure
 
 lint:
-	@tools/install-packages build test lint
+	@tools/install-packages build test bench lint
 	@cmake -S . -B build --log-level=WARNING -DODORI_BUILD_TESTS=ON -DODORI_BUILD_BENCH=ON $(CMAKE_OPTIONS)
 	tools/lint build
 

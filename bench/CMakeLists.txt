@@ -1,5 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/bullet.cmake)
+pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
 add_executable(odori-bench native.c ../tests/support/scalar_skin.c)
 target_include_directories(odori-bench PRIVATE ../src ../tests/support)
 target_compile_definitions(odori-bench PRIVATE _DEFAULT_SOURCE)
-target_link_libraries(odori-bench PRIVATE odori odori-stock-bullet Threads::Threads)
+target_link_libraries(odori-bench PRIVATE odori odori-stock-bullet PkgConfig::assimp Threads::Threads)

@@ -1,11 +1,15 @@
-// Times one physics step beside stock Bullet, skinning beside a plain loop and a memcpy, and a
-// crowd on one thread and two. The contenders take turns, and each figure is the best of its runs.
+// Times loading beside assimp, one physics step beside stock Bullet, skinning beside a plain loop
+// and a memcpy, and a crowd on one thread and two. The contenders take turns, and each figure is
+// the best of its runs.
 // Usage: odori-bench MODEL MOTION [MODEL MOTION]...
+#include "base/file.h"
 #include "player/ragdoll.h"
 #include "scalar_skin.h"
 #include "stock_bullet.h"
 
 #include <odori/odori.h>
+
+#include <assimp/cimport.h>
 
 #include <pthread.h>
 #include <stdio.h>
@@ -211,6 +215,27 @@ static void compare_threads(const odori_binding *binding) {
            one / two);
 }
 
+static void compare_loading(Arena *arena, const char *path) {
+    odori_bytes file = odori_read_file(arena, path);
+    if (odori_identify(file.data, file.size) != ODORI_FILE_PMX) {
+        return;
+    }
+    double theirs = INFINITY, ours = INFINITY;
+    for (int run = 0; run < RUNS; run++) {
+        double start = cpu_seconds();
+        const struct aiScene *scene =
+            aiImportFileFromMemory((const char *)file.data, (unsigned)file.size, 0, "pmx");
+        theirs = scene ? fmin(theirs, 1e3 * (cpu_seconds() - start)) : (double)NAN;
+        aiReleaseImport(scene);
+        start = cpu_seconds();
+        odori_model *model = odori_model_load(file.data, file.size, NULL, NULL);
+        ours = fmin(ours, 1e3 * (cpu_seconds() - start));
+        odori_model_free(model);
+    }
+    printf("  %-28s assimp %.3g;  odori %.3g (%.1fx)\n", "load the PMX, ms", theirs, ours,
+           theirs / ours);
+}
+
 static bool compare(const char *model_path, const char *motion_path, odori_error *error) {
     odori_model *model = odori_model_load_file(model_path, NULL, error);
     odori_motion *motion = model ? odori_motion_load_file(motion_path, NULL, error) : NULL;
@@ -227,6 +252,9 @@ static bool compare(const char *model_path, const char *motion_path, odori_error
         odori_job_begin(&job, NULL, model_path);
         Arena arena = odori_arena(&job);
         Bench bench = {&arena, model, player, .last_frame = motion->last_frame};
+        if (model->vertex_count > 0) { // a bare rig is not what people load
+            compare_loading(&arena, model_path);
+        }
         compare_physics(&bench);
         compare_skinning(&bench);
         compare_threads(binding);
