@@ -8,8 +8,8 @@
 typedef struct BonePlan {
     const char *name, *parent; // without the side
     Vec3 position;
-    const char *append_source;
     float append_ratio;
+    const char *append_source;
 } BonePlan;
 
 // A point `reach` units along the left arm, which hangs 36.9 degrees below level, and `back` behind
@@ -31,10 +31,10 @@ static const BonePlan middle_plans[] = {
 
 // The knee is a little forward, so that IK knows which way it bends.
 static const BonePlan side_plans[] = {
-    {"目", "頭", {0.4f, 17.8f, -0.5f}, "両目", 1},
+    {"目", "頭", {0.4f, 17.8f, -0.5f}, 1, "両目"},
     {"肩P", "上半身2", .position = {0.25f, 15.9f, 0.1f}},
     {"肩", "肩P", .position = {0.25f, 15.9f, 0.1f}},
-    {"肩C", "肩", ARM(0, 0.1f), "肩P", -1},
+    {"肩C", "肩", ARM(0, 0.1f), -1, "肩P"},
     {"腕", "肩C", ARM(0, 0.1f)},
     {"腕捩", "腕", ARM(1.5f, 0.1f)},
     {"ひじ", "腕捩", ARM(2.8f, 0.1f)},
@@ -55,7 +55,7 @@ static const BonePlan side_plans[] = {
     {"小指１", "手首", ARM(6.2f, 0.5f)},
     {"小指２", "小指１", ARM(6.5f, 0.5f)},
     {"小指３", "小指２", ARM(6.7f, 0.5f)},
-    {"腰キャンセル", "下半身", {0.9f, 10.8f, -0.1f}, "腰", -1},
+    {"腰キャンセル", "下半身", {0.9f, 10.8f, -0.1f}, -1, "腰"},
     {"足", "腰キャンセル", .position = {0.9f, 10.8f, -0.1f}},
     {"ひざ", "足", .position = {0.9f, 6.3f, -0.15f}},
     {"足首", "ひざ", .position = {0.9f, 1.3f, 0.3f}},

@@ -108,11 +108,11 @@ static void add_gaze(Vrma *vrma) {
     const odori_channel *right =
         odori_find_channel(vrma->clip, ODORI_CHANNEL_ROTATION, ODORI_HUMANOID_RIGHT_EYE);
     const odori_channel *keys = !left || (right && right->key_count > 1) ? right : left;
-    Quat *gazes = keys ? NEW(vrma->document->arena, Quat, keys->key_count) : NULL;
-    if (!gazes) {
+    if (!keys) {
         return;
     }
-    for (int32_t i = 0; i < keys->key_count; i++) {
+    Quat *gazes = NEW(vrma->document->arena, Quat, keys->key_count);
+    for (int32_t i = 0; gazes && i < keys->key_count; i++) {
         gazes[i] = gaze_of(quat_nlerp(rotation_at(left, i), rotation_at(right, i), 0.5f));
     }
     int32_t node = add_node(vrma->document, "lookAt", ODORI_NONE, (Vec3){0});

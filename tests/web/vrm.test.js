@@ -1,9 +1,11 @@
 // Avatars and their animations, as three-vrm loads and plays them.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import test from 'node:test';
 import { Box3, Mesh, Quaternion, SkinnedMesh, Vector3 } from 'three';
 import { openBrowser } from './browser.js';
-import { convert, corpusPath, odori, sample, withoutCorpus } from './command.js';
+import { convert, corpusPath, odori, sample, scratch, withoutCorpus } from './command.js';
 import { assertValid, load } from './load.js';
 import { dance, vrmLoader } from './vrm-player.js';
 
@@ -115,7 +117,8 @@ function assertIsAvatar(vrm) {
   assert.equal(vrm.meta.metaVersion, '1');
   const arm = placeOf(vrm, 'leftHand').sub(placeOf(vrm, 'leftUpperArm')).normalize();
   assert.ok(arm.x > 0.9999, 'the left arm lies along +X');
-  assert.ok(Math.abs(new Box3().setFromObject(vrm.scene, true).min.y) < 0.001, 'soles on the floor');
+  const lowest = new Box3().setFromObject(vrm.scene, true).min.y;
+  assert.ok(Math.abs(lowest) < 0.001, 'the soles are on the floor');
   assert.ok(vrm.expressionManager?.getExpression('aa')?.binds.length);
   assert.ok(vrm.expressionManager?.getExpression('blink')?.binds.length);
   assert.ok(vrm.lookAt && vrm.springBoneManager?.colliders.length);
@@ -160,6 +163,21 @@ test('a dance converted without a model moves the face, eyes and hair', async ()
   }
   assert.ok(most.blink > 0.9 && most.gaze > 0.01 && most.swing > 0.1, JSON.stringify(most));
   assert.equal(most.lowestFoot, 0);
+});
+
+test('turning only the lower body turns the hips and leaves the torso', async () => {
+  const lowerBody = '\x89\xba\x94\xbc\x90\x67'; // in CP932
+  const bone = `Bone0{${lowerBody}\r\n0,0,0;\r\n0,0.258819,0,0.965926;\r\n}\r\n`;
+  const pose = path.join(scratch, 'hips.vpd');
+  fs.writeFileSync(pose, `Vocaloid Pose Data file\r\n\r\na.osm;\r\n1;\r\n\r\n${bone}`, 'latin1');
+  const vrm = await avatarOf(sample.model);
+  const head = placeOf(vrm, 'head');
+  dance(vrm, await animationOf(sample.model, pose))(0);
+  const [hips, chest] = ['hips', 'chest'].map((name) =>
+    boneOf(vrm, name).getWorldQuaternion(new Quaternion()).normalize().angleTo(new Quaternion()),
+  );
+  assert.ok(Math.abs(hips - Math.PI / 6) < 0.001 && chest < 0.001, `${hips} ${chest}`);
+  assert.ok(placeOf(vrm, 'head').distanceTo(head) < 1e-5);
 });
 
 test('the eyes turn as they do in the model', async () => {
