@@ -45,7 +45,7 @@ static const char *find_misfit(const Options *options, Format format) {
         {"--fps", !isnan(options->fps) && options->fps != 30, is_clip || is_vrma},
         {"--materials", options->materials >= 0, is_gltf},
         {"--space", options->space >= 0, format == FORMAT_JSON || options->space == space},
-        {"--author", options->author != NULL, is_vrm || is_vrma},
+        {"--author", options->author != NULL, is_vrm || is_vrma}, // so one line can make both
         {"--allow", options->allow != NULL, is_vrm},
         {"--license-url", options->license_url != NULL, is_vrm},
         {"--expression-map", options->expression_map != NULL, is_vrm || is_vrma},

@@ -1,10 +1,8 @@
 // Avatars and their animations, read back as JSON. tests/web/vrm.test.js plays them.
 #include "base/vector.h"
-#include "exported.h"
+#include "vrm_figure.h"
 
 #include <odori/vrm.h>
-
-#include <unistd.h>
 
 #define VRM "extensions/VRMC_vrm/"
 #define VRMA "extensions/VRMC_vrm_animation/"
@@ -58,11 +56,6 @@ static int index_at(json_t *root, const char *path) {
     return (int)number_at(root, path);
 }
 
-static const char *text_at(json_t *root, const char *path) {
-    REQUIRE(json_is_string(json_at(root, path)), "there is no text at %s", path);
-    return json_string_value(json_at(root, path));
-}
-
 static int node_named(json_t *root, const char *name) {
     for (int i = 0; json_at(root, text_of("nodes/%d", i)); i++) {
         if (strcmp(text_at(root, text_of("nodes/%d/name", i)), name) == 0) {
@@ -89,36 +82,6 @@ static void read_accessor(Buffer file, const char *path, void *out, size_t size)
            size);
 }
 
-static void add_limb_bone(odori_model *model, int side, const char *name, const char *parent,
-                          Vec3 left) {
-    const char *prefix = side == 0 ? "左" : "右";
-    left.x *= side == 0 ? 1 : -1;
-    add_bone(model, text_of("%s%s", prefix, name),
-             parent ? find_bone(model, parent) : model->bone_count - 1, left);
-}
-
-// The arms hang at 3 in 5. One triangle lies on a foot, half a unit above the floor.
-static odori_model *figure(void) {
-    odori_model *model = new_model();
-    int32_t centre = add_bone(model, "センター", ODORI_NONE, (Vec3){0, 8, 0});
-    add_bone(model, "下半身", centre, (Vec3){0, 12, 0});
-    add_bone(model, "頭", add_bone(model, "上半身", centre, (Vec3){0, 12, 0}), (Vec3){0, 17, 0});
-    for (int side = 0; side < 2; side++) {
-        add_limb_bone(model, side, "足", "下半身", (Vec3){1, 10, 0});
-        add_limb_bone(model, side, "ひざ", NULL, (Vec3){1, 6, 0});
-        add_limb_bone(model, side, "足首", NULL, (Vec3){1, 1, 0});
-        add_limb_bone(model, side, "腕", "上半身", (Vec3){1, 15, 0});
-        add_limb_bone(model, side, "ひじ", NULL, (Vec3){5, 12, 0});
-        add_limb_bone(model, side, "手捩", NULL, (Vec3){7, 10.5f, 0});
-        add_limb_bone(model, side, "手首", NULL, (Vec3){9, 9, 0});
-    }
-    for (int i = 0; i < 3; i++) {
-        add_vertex(model, (Vec3){1, 0.5f, (float)i}, (odori_vec2){0}, find_bone(model, "左足首"));
-    }
-    add_material(model, "skin", (int32_t[]){0, 1, 2}, 3);
-    return model;
-}
-
 static int32_t add_skinned_bone(odori_model *model, const char *name, const char *parent,
                                 Vec3 position) {
     int32_t bone = add_bone(model, name, find_bone(model, parent), position);
@@ -132,7 +95,7 @@ static int32_t add_nudge(odori_model *model, const char *name, Vec3 offset) {
 }
 
 TEST(mesh_morphs_and_colliders_are_raised_into_a_t_pose_on_the_floor) {
-    odori_model *model = figure();
+    odori_model *model = new_figure();
     int32_t elbow = find_bone(model, "左ひじ");
     model->vertices[0].position = (Vec3){9, 9, 0};
     model->vertices[0].bones[0] = (int16_t)elbow;
@@ -160,7 +123,7 @@ TEST(mesh_morphs_and_colliders_are_raised_into_a_t_pose_on_the_floor) {
 }
 
 TEST(d_bones_fold_into_the_legs_and_helpers_get_constraints) {
-    odori_model *model = figure();
+    odori_model *model = new_figure();
     int32_t thigh = find_bone(model, "左足");
     int32_t twin = add_skinned_bone(model, "左足D", "下半身", (Vec3){1, 10, 0});
     int32_t half = add_skinned_bone(model, "half", "下半身", (Vec3){1, 10, 1});
@@ -197,7 +160,7 @@ TEST(d_bones_fold_into_the_legs_and_helpers_get_constraints) {
 TEST(springs_of_any_tree_are_unbranched_and_share_no_joint) {
     Random random = {6};
     for (int round = 0; round < 10; round++) {
-        odori_model *model = figure();
+        odori_model *model = new_figure();
         int simulated = 0;
         for (int i = 0; i < 20; i++) {
             const char *parent = i ? text_of("h%u", random_below(&random, (uint32_t)i)) : "頭";
@@ -230,7 +193,7 @@ TEST(springs_of_any_tree_are_unbranched_and_share_no_joint) {
 }
 
 TEST(a_skirt_is_stiffer_than_hair_and_thins_the_colliders_that_it_rests_in) {
-    odori_model *model = figure();
+    odori_model *model = new_figure();
     add_body(model, find_bone(model, "下半身"), ODORI_BODY_FOLLOWS_BONE, ODORI_SHAPE_SPHERE,
              (Vec3){2.5f, 0, 0}, (Vec3){0, 10, 0})
         ->mask = 1;
@@ -256,8 +219,40 @@ TEST(a_skirt_is_stiffer_than_hair_and_thins_the_colliders_that_it_rests_in) {
     assert_near(number_at(springs, "springs/2/joints/0/hitRadius"), 0.04, 1e-5);
 }
 
+TEST(extreme_numbers_still_give_an_avatar) {
+    static const float extremes[] = {0, 1e-30f, -1, 3e38f, -3e38f};
+    Random random = {7};
+    for (int round = 0; round < 100; round++) {
+        odori_model *model = new_figure();
+        int32_t hair = add_skinned_bone(model, "髪", "頭", (Vec3){0, 17, 1});
+        int32_t morph = add_nudge(model, "あ", (Vec3){1, 0, 0});
+        for (int i = 0; i < 2; i++) {
+            add_body(model, i ? hair : 0, (odori_body_mode)i, (odori_shape)random_below(&random, 3),
+                     (Vec3){1, 1, 1}, (Vec3){0, 16, (float)i})
+                ->mask = 1;
+        }
+        odori_joint *joint = add_joint(model, 0, 1, NO_MOVE);
+        Vec3 *places[] = {
+            &model->bones[random_below(&random, (uint32_t)model->bone_count)].position,
+            &model->bones[hair].tail_offset,
+            &model->vertices[0].position,
+            &model->morphs[morph].offsets.vertices->offset,
+            &model->bodies[0].size,
+            &model->bodies[1].size,
+            &model->bodies[0].position,
+            &model->bodies[0].angles,
+            &joint->angular_max,
+            &joint->angular_min};
+        for (int i = 0; i < 4; i++) {
+            float value = extremes[random_below(&random, COUNT_OF(extremes))];
+            *places[random_below(&random, COUNT_OF(places))] = (Vec3){value, value, -value};
+        }
+        assert_true(number_at(vrm_of(model), SPRINGS "springs/0/joints/0/hitRadius") >= 0);
+    }
+}
+
 TEST(morphs_become_presets_and_custom_expressions) {
-    odori_model *model = figure();
+    odori_model *model = new_figure();
     model->materials[0].colors.diffuse.w = 1;
     int32_t mouth = add_nudge(model, "あ", (Vec3){1, 0, 0});
     add_nudge(model, "aa", (Vec3){0, 1, 0});
@@ -281,7 +276,7 @@ TEST(morphs_become_presets_and_custom_expressions) {
 }
 
 TEST(mtoon_has_the_shade_the_outline_and_the_order) {
-    odori_model *model = figure();
+    odori_model *model = new_figure();
     for (int i = 0; i < 2; i++) {
         odori_material *veil = add_material(model, text_of("veil%d", i), (int32_t[]){0, 1, 2}, 3);
         veil->colors = (odori_colors){{1, 1, 1, 0.5f}, .ambient = {1, 1, 1}, {1, 0, 0, 1}, 2};
@@ -303,7 +298,7 @@ TEST(mtoon_has_the_shade_the_outline_and_the_order) {
 }
 
 TEST(an_animation_counts_a_group_once_and_lists_what_it_loses) {
-    odori_model *model = figure();
+    odori_model *model = new_figure();
     odori_child_offset part = {add_nudge(model, "あ", (Vec3){1, 0, 0}), 0.5f};
     add_morph(model, "笑い", ODORI_MORPH_GROUP, &part, 1, sizeof part);
     add_skinned_bone(model, "尻尾", "下半身", (Vec3){0, 11, 1});
@@ -369,97 +364,18 @@ TEST(running_out_of_memory_anywhere_is_an_error_without_a_leak) {
     }
 }
 
-static const char *saved(const char *name, Buffer bytes) {
-    const char *path = text_of("%s/%s", scratch_folder(), name);
-    write_whole_file(path, bytes.data, bytes.size);
-    return path;
-}
-
-TEST(the_licence_is_narrowest_unless_widened_and_the_terms_are_shown) {
-    odori_model *model = figure();
-    model->comment = "No conversion!\r\n\033[2Jsecond line";
-    const char *input = saved("figure.pmx", pmx_bytes(model));
-    const char *output = text_of("%s/a.vrm", scratch_folder());
-    Run run = ODORI("convert", input, "-o", output, "--author", "A \"B\"");
-    assert_int_equal(run.status, 0);
-    assert_contains(run.err, "| No conversion!\n  | \\u001B[2Jsecond line\n");
-    assert_contains(run.err, "no thumbnail");
-    json_t *meta = json_at(glb_json(read_whole_file(output)), VRM "meta");
-    assert_string_equal(text_at(meta, "authors/0"), "A \"B\"");
-    assert_string_equal(text_at(meta, "avatarPermission"), "onlyAuthor");
-    assert_string_equal(text_at(meta, "commercialUsage"), "personalNonProfit");
-    assert_string_equal(text_at(meta, "creditNotation"), "required");
-    assert_string_equal(text_at(meta, "modification"), "prohibited");
-
-    static const char *const changes[][3] = {
-        {"licensed", "avatarPermission", "onlySeparatelyLicensedPerson"},
-        {"everyone", "avatarPermission", "everyone"},
-        {"personal-profit", "commercialUsage", "personalProfit"},
-        {"corporate", "commercialUsage", "corporation"},
-        {"violent", "allowExcessivelyViolentUsage"},
-        {"sexual", "allowExcessivelySexualUsage"},
-        {"political", "allowPoliticalOrReligiousUsage"},
-        {"antisocial", "allowAntisocialOrHateUsage"},
-        {"no-credit", "creditNotation", "unnecessary"},
-        {"redistribution", "allowRedistribution"},
-        {"modification", "modification", "allowModification"},
-        {"modified-redistribution", "modification", "allowModificationRedistribution"}};
-    for (int i = 0; i < COUNT_OF(changes); i++) {
-        run = ODORI("convert", input, "-o", output, "--author", "A \"B\"", "--allow", changes[i][0],
-                    "--names", "original");
-        assert_int_equal(run.status, 0);
-        json_t *wider = json_at(glb_json(read_whole_file(output)), VRM "meta");
-        assert_false(json_equal(wider, meta));
-        json_t *expected = json_deep_copy(meta);
-        json_object_set_new(expected, changes[i][1],
-                            changes[i][2] ? json_string(changes[i][2]) : json_true());
-        assert_true(json_equal(wider, expected));
-        json_decref(expected);
-    }
-}
-
-static void assert_refused(Run run, int status, const char *reason, const char *output) {
-    assert_int_equal(run.status, status);
-    assert_contains(run.err, reason);
-    assert_int_not_equal(access(output, F_OK), 0);
-}
-
-TEST(the_command_refuses_what_makes_no_avatar) {
-    odori_model *model = figure();
-    const char *whole = saved("whole.pmx", pmx_bytes(model));
-    model->bones[find_bone(model, "右手首")].name = "hook";
-    const char *maimed = saved("maimed.pmx", pmx_bytes(model));
-    const char *map = saved("map.tsv", (Buffer){(uint8_t *)"\nlookUp\ta\n", 10, 0});
-    const char *dance = sample_path("dance.vmd");
-    const char *vrm = text_of("%s/a.vrm", scratch_folder());
-    const char *vrma = text_of("%sa", vrm);
-    assert_refused(ODORI("convert", whole, "-o", vrm), 2, "--author NAME", vrm);
-    assert_refused(ODORI("convert", whole, "-o", vrm, "--author", "A", "--allow", "everyone,all"),
-                   2, "\"all\"", vrm);
-    assert_refused(ODORI("convert", whole, "-o", vrm, "--author", "\xff"), 1, "UTF-8", vrm);
-    assert_refused(ODORI("convert", whole, dance, "-o", vrm, "--author", "A"), 2, ".vrma", vrm);
-    assert_refused(ODORI("convert", maimed, "-o", vrm, "--author", "A"), 1, "for rightHand.", vrm);
-    assert_refused(ODORI("convert", maimed, dance, "-o", vrma), 1, "for rightHand.", vrma);
-    assert_refused(ODORI("convert", whole, "-o", vrma), 2, "needs a VMD", vrma);
-    assert_refused(ODORI("convert", sample_path("camera.vmd"), "-o", vrma), 1, "no bone", vrma);
-    assert_refused(ODORI("convert", dance, "-o", vrma, "--allow", "everyone"), 2, "--allow", vrma);
-    assert_refused(ODORI("convert", dance, "-o", vrma, "--expression-map", map), 1, "line 2", vrma);
-}
-
 int main(void) {
-    setenv("__EGL_VENDOR_LIBRARY_FILENAMES", "/none", 1); // thumbnails would take most of the time
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mesh_morphs_and_colliders_are_raised_into_a_t_pose_on_the_floor),
         cmocka_unit_test(d_bones_fold_into_the_legs_and_helpers_get_constraints),
         cmocka_unit_test(springs_of_any_tree_are_unbranched_and_share_no_joint),
         cmocka_unit_test(a_skirt_is_stiffer_than_hair_and_thins_the_colliders_that_it_rests_in),
+        cmocka_unit_test(extreme_numbers_still_give_an_avatar),
         cmocka_unit_test(morphs_become_presets_and_custom_expressions),
         cmocka_unit_test(mtoon_has_the_shade_the_outline_and_the_order),
         cmocka_unit_test(an_animation_counts_a_group_once_and_lists_what_it_loses),
         cmocka_unit_test(the_standard_model_keeps_its_feet_down_in_a_crouch),
         cmocka_unit_test(running_out_of_memory_anywhere_is_an_error_without_a_leak),
-        cmocka_unit_test(the_licence_is_narrowest_unless_widened_and_the_terms_are_shown),
-        cmocka_unit_test(the_command_refuses_what_makes_no_avatar),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -107,10 +107,10 @@ static void add_gaze(Vrma *vrma) {
         odori_find_channel(vrma->clip, ODORI_CHANNEL_ROTATION, ODORI_HUMANOID_LEFT_EYE);
     const odori_channel *right =
         odori_find_channel(vrma->clip, ODORI_CHANNEL_ROTATION, ODORI_HUMANOID_RIGHT_EYE);
-    const odori_channel *keys = !left || (right && right->key_count > 1) ? right : left;
-    if (!keys) {
+    if (!left && !right) {
         return;
     }
+    const odori_channel *keys = !left || (right && right->key_count > 1) ? right : left;
     Quat *gazes = NEW(vrma->document->arena, Quat, keys->key_count);
     for (int32_t i = 0; gazes && i < keys->key_count; i++) {
         gazes[i] = gaze_of(quat_nlerp(rotation_at(left, i), rotation_at(right, i), 0.5f));
@@ -144,7 +144,7 @@ static void add_expressions(Vrma *vrma, const Expression *expressions) {
             high = max_float(high, keys->values[k]);
         }
         clamped += low < -0.01f || high > 1.01f;
-        if (high > 1e-5f) { // less is what rounding leaves in the child of a group
+        if (keys && high > 1e-5f) { // less is what rounding leaves in the child of a group
             add_expression(vrma, expressions[i], keys);
         }
     }
