@@ -1,0 +1,2 @@
+// The build puts the package here.
+export * from '../../src/index.js';
