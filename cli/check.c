@@ -1,9 +1,9 @@
 // odori check: everything that is wrong with the inputs, and what to do about it.
 #include "console.h"
 #include "export.h"
+#include "system.h"
 
 #include <string.h>
-#include <unistd.h>
 
 // Past this many, looking for each track's nearest name would take long and help nobody.
 enum { MOST_SUGGESTIONS = 500 };
@@ -176,7 +176,7 @@ int check_command(const Options *options) {
         problem_count += strcmp(text_in(finding, "level"), "note") != 0;
         if (strcmp(text_in(finding, "level"), "error") == 0) {
             status = EXIT_FAILED;
-            if (options->json || !isatty(STDOUT_FILENO)) { // else it is about to be seen anyway
+            if (options->json || !is_terminal(stdout)) { // else it is about to be seen anyway
                 report_failure("%s", text_in(finding, "message"));
             }
         }

@@ -1,6 +1,7 @@
 #include "console.h"
 
 #include "pool.h"
+#include "system.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -8,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 #define PROGRESS_DELAY 0.3    // seconds; quick work shows no bar
 #define PROGRESS_INTERVAL 0.1 // seconds between redraws
@@ -42,40 +42,64 @@ static uint32_t control_at(const unsigned char *text, int *length) {
     return text[0] < ' ' || text[0] == 0x7F ? text[0] : 0;
 }
 
-static void print_escaped(FILE *stream, const char *text, bool doubles_backslashes) {
-    for (int length; *text; text += length) {
-        uint32_t control = control_at((const unsigned char *)text, &length);
-        if (control == '\t' || control == '\n' || control == '\r') {
-            fputs(control == '\t' ? "\\t" : control == '\n' ? "\\n" : "\\r", stream);
-        } else if (control) {
-            fprintf(stream, "\\u%04X", control);
-        } else if (*text == '\\' && doubles_backslashes) {
-            fputs("\\\\", stream);
-        } else {
-            fputc(*text, stream);
+enum { LONGEST_ESCAPE = sizeof "\\u0000" - 1 };
+
+// Writes the next character or its escape, ended by a NUL, and moves `*text` past it.
+static size_t escape_next(const char **text, bool doubles_backslashes,
+                          char out[LONGEST_ESCAPE + 1]) {
+    int length;
+    char first = **text;
+    uint32_t control = control_at((const unsigned char *)*text, &length);
+    *text += length;
+    if (control == '\t' || control == '\n' || control == '\r') {
+        return (size_t)snprintf(out, LONGEST_ESCAPE + 1, "\\%c",
+                                control == '\t'   ? 't'
+                                : control == '\n' ? 'n'
+                                                  : 'r');
+    }
+    if (control) {
+        return (size_t)snprintf(out, LONGEST_ESCAPE + 1, "\\u%04X", (uint16_t)control);
+    }
+    size_t count = first == '\\' && doubles_backslashes ? 2 : 1;
+    out[0] = out[1] = first;
+    out[count] = '\0';
+    return count;
+}
+
+// Characters go out whole: a Windows console garbles one that comes in pieces.
+void print_span(FILE *stream, const char *text, size_t size) {
+    char piece[1024];
+    size_t length = 0;
+    for (const char *end = text + size; text < end;) {
+        length += escape_next(&text, false, piece + length);
+        bool is_inside_character = text < end && (*text & 0xC0) == 0x80;
+        size_t room = sizeof piece - length;
+        if (text >= end || room <= LONGEST_ESCAPE || (room < 16 && !is_inside_character)) {
+            fwrite(piece, 1, length, stream);
+            length = 0;
         }
     }
 }
 
 void print_text(FILE *stream, const char *text) {
-    print_escaped(stream, text, false);
+    print_span(stream, text, strlen(text));
 }
 
 // Real bones have names such as "+左目", which are left alone: without one of ( | ! a formula
 // can call nothing.
 char *tsv_cell(const char *text) {
-    char *cell = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&cell, &size);
-    if (!stream) {
+    char *cell = calloc(LONGEST_ESCAPE * strlen(text) + 2, 1);
+    if (!cell) {
         return NULL;
     }
+    char *out = cell;
     if (text[0] == '=' || text[0] == '"' ||
         (text[0] && strchr("+-@", text[0]) && strpbrk(text, "(|!"))) {
-        fputc('\\', stream);
+        *out++ = '\\';
     }
-    print_escaped(stream, text, true);
-    fclose(stream);
+    while (*text) {
+        out += escape_next(&text, true, out);
+    }
     return cell;
 }
 
@@ -163,7 +187,7 @@ odori_host console_host(const Options *options) {
     console.next_redraw = seconds_now() + PROGRESS_DELAY;
     limit_threads(isnan(options->threads) ? 0 : (int)options->threads);
     return (odori_host){.warn = warn,
-                        .progress = isatty(STDERR_FILENO) && !options->quiet ? show_progress : NULL,
+                        .progress = is_terminal(stderr) && !options->quiet ? show_progress : NULL,
                         .run_tasks = run_tasks,
                         .strict = options->strict};
 }
@@ -175,10 +199,11 @@ bool print_json(json_t *value) {
     if (!text) {
         return report_failure("out of memory");
     }
-    char *rest = text;
-    for (char *line; (line = strsep(&rest, "\n"));) {
-        print_text(stdout, line);
+    for (const char *line = text; *line; line += *line == '\n') {
+        size_t length = strcspn(line, "\n");
+        print_span(stdout, line, length);
         putchar('\n');
+        line += length;
     }
     free(text);
     return true;

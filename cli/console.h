@@ -22,6 +22,7 @@ void end_progress(void);
 
 // Text from files, with anything that a terminal would act on written as an escape.
 void print_text(FILE *stream, const char *text);
+void print_span(FILE *stream, const char *text, size_t size);
 
 // The same for one cell of a TSV, so that it also stays text in a spreadsheet. The caller frees it.
 char *tsv_cell(const char *text);

@@ -98,10 +98,8 @@ static void print_lines(const char *text) {
     bool is_long = strpbrk(text, "\r\n") != NULL;
     while (*text) {
         size_t length = strcspn(text, "\r\n");
-        char *line = strndup(text, length);
         fputs(is_long ? "\n    " : "", stdout);
-        print_text(stdout, line ? line : "");
-        free(line);
+        print_span(stdout, text, length);
         text += length + (strncmp(text + length, "\r\n", 2) == 0 ? 2 : text[length] != '\0');
     }
 }

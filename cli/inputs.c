@@ -1,14 +1,13 @@
 #include "inputs.h"
 
 #include "console.h"
+#include "system.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 bool set_error(odori_error *error, odori_status status, const char *format, ...) {
     error->status = status;
@@ -20,27 +19,27 @@ bool set_error(odori_error *error, odori_status status, const char *format, ...)
 }
 
 // Pipes and devices cannot be read twice, and may never end.
-static bool check_readable(const char *path, struct stat *status, odori_error *error) {
-    if (stat(path, status) != 0 || access(path, R_OK) != 0) {
+static bool check_readable(const char *path, FileStatus *status, odori_error *error) {
+    if (!inspect_file(path, status) || !is_readable(path)) {
         return set_error(error, ODORI_ERROR_IO, "cannot read %.500s: %s", path, strerror(errno));
     }
-    return S_ISREG(status->st_mode) || S_ISDIR(status->st_mode) ||
+    return status->is_file || status->is_folder ||
            set_error(error, ODORI_ERROR_IO, "cannot read %.500s: it is not a file or a folder",
                      path);
 }
 
 bool read_file(const char *path, odori_bytes *bytes, odori_error *error) {
-    struct stat status;
+    FileStatus status;
     if (!check_readable(path, &status, error)) {
         return false;
     }
-    if (status.st_size > ODORI_MAX_FILE_BYTES) {
+    if (status.size > ODORI_MAX_FILE_BYTES) {
         return set_error(error, ODORI_ERROR_LIMIT, "%.500s is over the limit of %d MB", path,
                          ODORI_MAX_FILE_BYTES >> 20);
     }
-    size_t size = (size_t)status.st_size;
+    size_t size = (size_t)status.size;
     uint8_t *data = malloc(size + 1);
-    FILE *file = data ? fopen(path, "rb") : NULL;
+    FILE *file = data ? open_to_read(path) : NULL;
     bool complete = file && fread(data, 1, size, file) == size;
     if (!complete) {
         set_error(error, ODORI_ERROR_IO, "cannot read %.500s: %s", path, strerror(errno));
@@ -53,7 +52,7 @@ bool read_file(const char *path, odori_bytes *bytes, odori_error *error) {
 }
 
 // Names the files that people most often mistake for a model or a motion.
-static bool refuse_unknown(const char *path, const struct stat *status, odori_error *error) {
+static bool refuse_unknown(const char *path, const FileStatus *status, odori_error *error) {
     static const char *const hints[][2] = {
         {".rar", "; unpack it first, since odori opens only zips"},
         {".7z", "; unpack it first, since odori opens only zips"},
@@ -62,7 +61,7 @@ static bool refuse_unknown(const char *path, const struct stat *status, odori_er
         {".x", "; it is an accessory, which PMX Editor can save as a PMX"},
     };
     const char *extension = strrchr(path, '.');
-    const char *hint = status->st_size == 0 ? "; it is empty" : "";
+    const char *hint = status->size == 0 ? "; it is empty" : "";
     for (size_t i = 0; extension && i < sizeof hints / sizeof *hints; i++) {
         hint = strcasecmp(extension, hints[i][0]) == 0 ? hints[i][1] : hint;
     }
@@ -75,14 +74,14 @@ static bool refuse_unknown(const char *path, const struct stat *status, odori_er
 static int sort_paths(Inputs *inputs, const Options *options, const char **model_path) {
     for (int i = 0; i < options->input_count; i++) {
         const char *path = options->inputs[i];
-        struct stat status;
+        FileStatus status;
         if (!check_readable(path, &status, &inputs->error)) {
             return EXIT_FAILED;
         }
         odori_file_kind kind = odori_identify_file(path);
         if (kind == ODORI_FILE_VMD || kind == ODORI_FILE_VPD) {
             inputs->motion_paths[inputs->motion_count++] = path;
-        } else if (kind == ODORI_FILE_UNKNOWN && !S_ISDIR(status.st_mode)) {
+        } else if (kind == ODORI_FILE_UNKNOWN && !status.is_folder) {
             refuse_unknown(path, &status, &inputs->error);
             return EXIT_FAILED;
         } else if (*model_path) {
@@ -165,7 +164,7 @@ bool moves_model(const odori_motion *motion) {
 
 // Bytes of a file name that are not UTF-8 would be no text in a glTF.
 static void set_name(Performance *performance, const char *path) {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = file_name_in(path);
     const char *dot = strrchr(name, '.');
     snprintf(performance->name, sizeof performance->name, "%.*s",
              dot ? (int)(dot - name) : (int)strlen(name), name);

@@ -1,10 +1,12 @@
 // The odori command: a thin front over the public headers.
 #include "console.h"
 #include "options.h"
+#include "system.h"
 #include "view_controls.h"
 
+#include <odori/package.h>
+
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 
 static const Command commands[] = {
@@ -61,6 +63,17 @@ static void print_overview(FILE *stream) {
         "Exit status: 0 done, 1 bad input or failed work, 2 bad usage.\n");
 }
 
+static void print_version(void) {
+    const char *features = odori_convert_features();
+    printf("odori %s (%d SIMD lanes on this CPU)\n", odori_version(), odori_simd_lanes());
+    printf("Names and text: %s\n", *features ? features : "built-in tables only");
+#ifdef ODORI_WITH_RENDERER
+    puts("Renderer: OpenGL ES");
+#else
+    puts("Renderer: none");
+#endif
+}
+
 static int dispatch(int argc, const char **argv) {
     if (argc < 2) {
         print_overview(stderr);
@@ -81,14 +94,18 @@ static int dispatch(int argc, const char **argv) {
         return EXIT_DONE;
     }
     if (strcmp(argv[1], "--version") == 0 || strcmp(argv[1], "-V") == 0) {
-        printf("odori %s (%d SIMD lanes on this CPU)\n", odori_version(), odori_simd_lanes());
+        print_version();
         return EXIT_DONE;
     }
     return usage_error(NULL, "there is no command \"%s\"", argv[1]);
 }
 
 int main(int argc, const char **argv) {
-    signal(SIGXFSZ, SIG_IGN); // a file-size limit is then a failed write like any other
+    argv = start_process(&argc, argv);
+    if (!argv) {
+        report_failure("out of memory");
+        return EXIT_FAILED;
+    }
     int status = dispatch(argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
         report_failure("cannot write the output: %s", strerror(errno));

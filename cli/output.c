@@ -3,37 +3,25 @@
 #include "console.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static Output *volatile open_outputs;
 
-static void remove_and_die(int signal_number) {
+static void remove_unfinished(void) {
     for (const Output *output = open_outputs; output; output = output->next_open) {
-        unlink(output->temporary);
+        remove_file(output->temporary);
     }
-    signal(signal_number, SIG_DFL);
-    raise(signal_number); // NOLINT(bugprone-signal-handler): POSIX lists it as safe
 }
 
 static void watch(Output *output) {
     pthread_mutex_lock(&list_lock);
     output->next_open = open_outputs;
     open_outputs = output;
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
-        struct sigaction action;
-        if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
-            action.sa_handler = remove_and_die;
-            sigaction(signals[i], &action, NULL);
-        }
-    }
+    on_interruption(remove_unfinished);
     pthread_mutex_unlock(&list_lock);
 }
 
@@ -50,30 +38,25 @@ static void unwatch(const Output *output) {
 // A link is written through, and a file that is replaced keeps its permissions.
 bool open_output(Output *output, const char *path) {
     *output = (Output){.name = path};
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
+    FileStatus old;
+    bool exists = inspect_file(path, &old);
+    if (exists && !old.is_file) {
         return report_failure("cannot write %s: it is a folder or a device", path);
     }
-    if (!exists || !realpath(path, output->path)) {
+    if (!exists || !follow_links(path, output->path)) {
         snprintf(output->path, sizeof output->path, "%s", path);
     }
-    const char *slash = strrchr(output->path, '/');
-    int folder_length = slash ? (int)(slash + 1 - output->path) : 0;
+    int folder_length = (int)(file_name_in(output->path) - output->path);
     snprintf(output->temporary, sizeof output->temporary, "%.*s.odori-%ld-%.0f-%p.tmp",
              folder_length, output->path, (long)getpid(), seconds_now(), (void *)output);
     watch(output);
     errno = ENAMETOOLONG;
-    int descriptor = strlen(output->path) < PATH_MAX - 64
-                         ? open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)
-                         : -1;
-    output->file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
+    output->file = strlen(output->path) < PATH_CAPACITY - 64
+                       ? create_file(output->temporary, output->path)
+                       : NULL;
     if (!output->file) {
         unwatch(output);
         return report_failure("cannot write %s: %s", path, strerror(errno));
-    }
-    if (exists) {
-        fchmod(descriptor, old.st_mode & 0777);
     }
     return true;
 }
@@ -92,7 +75,7 @@ odori_sink output_sink(Output *output) {
 
 bool close_output(Output *output, bool complete) {
     bool closed = fclose(output->file) == 0;
-    if (complete && (!closed || rename(output->temporary, output->path) != 0)) {
+    if (complete && (!closed || !replace_file(output->temporary, output->path))) {
         output->write_errno = errno;
     }
     if (output->write_errno != 0) {
@@ -100,7 +83,7 @@ bool close_output(Output *output, bool complete) {
             report_failure("cannot write %s: %s", output->name, strerror(output->write_errno));
     }
     if (!complete) {
-        unlink(output->temporary);
+        remove_file(output->temporary);
     }
     unwatch(output);
     return complete;

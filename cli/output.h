@@ -3,6 +3,8 @@
 #ifndef ODORI_CLI_OUTPUT_H
 #define ODORI_CLI_OUTPUT_H
 
+#include "system.h"
+
 #include <odori/base.h>
 
 #include <limits.h>
@@ -10,7 +12,7 @@
 
 typedef struct Output {
     const char *name; // as given
-    char path[PATH_MAX], temporary[PATH_MAX];
+    char path[PATH_CAPACITY], temporary[PATH_CAPACITY];
     FILE *file;
     int write_errno;
     struct Output *next_open;

@@ -1,8 +1,9 @@
 #include "pool.h"
 
+#include "system.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 enum { MAX_HELPERS = 63 };
 
@@ -16,7 +17,7 @@ typedef struct Batch {
 } Batch;
 
 void limit_threads(int count) {
-    idle_threads = (count > 0 ? count : (int)sysconf(_SC_NPROCESSORS_ONLN)) - 1;
+    idle_threads = (count > 0 ? count : count_cores()) - 1;
 }
 
 static void *work(void *argument) {

@@ -57,11 +57,9 @@ int check_vrm_options(const Options *options) {
 static void show_comment(const char *text) {
     for (text += strspn(text, "\r\n"); *text; text += strspn(text, "\r\n")) {
         size_t length = strcspn(text, "\r\n");
-        char *line = strndup(text, length);
         fputs("  | ", stderr);
-        print_text(stderr, line ? line : "");
+        print_span(stderr, text, length);
         fputc('\n', stderr);
-        free(line);
         text += length;
     }
 }
@@ -77,25 +75,27 @@ static void show_terms(const odori_model *model) {
     }
 }
 
-static bool write_to_stream(void *stream, const void *data, size_t size) {
-    return fwrite(data, 1, size, stream) == size;
+static bool append_bytes(void *user, const void *data, size_t size) {
+    odori_bytes *bytes = user;
+    uint8_t *larger = realloc((void *)bytes->data, bytes->size + size + 1);
+    if (larger) {
+        memcpy(larger + bytes->size, data, size);
+        *bytes = (odori_bytes){larger, bytes->size + size};
+    }
+    return larger != NULL;
 }
 
 // An avatar is complete without one. The caller frees `data`.
 static odori_bytes draw_thumbnail(const odori_assets *assets, const odori_host *host) {
-    char *png = NULL;
-    size_t size = 0;
-    odori_error error = {ODORI_ERROR_MEMORY, "out of memory"};
-    FILE *stream = open_memstream(&png, &size);
-    bool drawn =
-        stream && odori_write_thumbnail(assets, THUMBNAIL_SIDE,
-                                        (odori_sink){write_to_stream, stream}, host, &error);
-    if ((stream && fclose(stream) != 0) || !drawn) {
+    odori_bytes png = {0};
+    odori_error error;
+    if (!odori_write_thumbnail(assets, THUMBNAIL_SIDE, (odori_sink){append_bytes, &png}, host,
+                               &error)) {
         report_warning("the avatar has no thumbnail: %s", error.message);
-        free(png);
+        free((void *)png.data);
         return (odori_bytes){0};
     }
-    return (odori_bytes){(const uint8_t *)png, size};
+    return png;
 }
 
 static bool read_expression_map(const Options *options, odori_bytes *map, odori_error *error) {

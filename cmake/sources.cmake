@@ -1,26 +1,7 @@
 # Builds the libraries that odori uses from ODORI_SOURCES, where tools/fetch-sources puts them, under
 # the names that pkg-config would give them. Their own build files are passed over: they probe for
 # hundreds of things, which takes minutes with a cross compiler.
-get_filename_component(sources "${ODORI_SOURCES}" ABSOLUTE BASE_DIR "${PROJECT_SOURCE_DIR}")
-set(settings "${PROJECT_BINARY_DIR}/source-settings")
-
-function(odori_library_from_source name)
-  cmake_parse_arguments(PARSE_ARGV 1 library "" "HEADERS" "FILES;LEAVE_OUT;DEFINE")
-  if(NOT IS_DIRECTORY "${sources}/${name}")
-    message(FATAL_ERROR "${sources}/${name} is missing. Run 'tools/fetch-sources ${name}'.")
-  endif()
-  list(TRANSFORM library_FILES PREPEND "${sources}/${name}/")
-  file(GLOB files ${library_FILES})
-  foreach(pattern IN LISTS library_LEAVE_OUT)
-    list(FILTER files EXCLUDE REGEX "${pattern}[^/]*$")
-  endforeach()
-  add_library(odori-${name} STATIC EXCLUDE_FROM_ALL ${files})
-  set_target_properties(odori-${name} PROPERTIES C_EXTENSIONS ON COMPILE_OPTIONS -w)
-  target_include_directories(odori-${name} SYSTEM PUBLIC "${sources}/${name}/${library_HEADERS}"
-                                                         "${settings}/${name}")
-  target_compile_definitions(odori-${name} PRIVATE ${library_DEFINE})
-  add_library(PkgConfig::${name} ALIAS odori-${name})
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/from_source.cmake)
 
 function(odori_add_libzip)
   odori_library_from_source(zlib FILES *.c LEAVE_OUT /gz /infback)

@@ -4,7 +4,9 @@
 
 #include "base/text.h"
 
+#ifndef WITHOUT_ICONV
 #include <iconv.h>
+#endif
 
 enum { FIRST_CURVES_AT = 54 + 47, BONE_KEY_SIZE = 111 };
 
@@ -295,6 +297,7 @@ TEST(vpd_errors_name_the_line) {
     assert_contains(try_load(holed, NULL).message, "line 4: there is a NUL byte");
 }
 
+#ifndef WITHOUT_ICONV
 static size_t convert(iconv_t converter, const char *in, size_t size, char *out) {
     size_t room = 8;
     return iconv(converter, (char **)&in, &size, &out, &room) == 0 ? 8 - room : 0;
@@ -329,6 +332,7 @@ TEST(cp932_agrees_with_iconv_both_ways) {
     iconv_close(decoder);
     iconv_close(encoder);
 }
+#endif
 
 TEST(utf8_that_is_overlong_cut_or_out_of_range_is_invalid) {
     const char *bad[] = {"\x80",         "\xC0\xAF",         "\xE0\x80\xAF", "\xE9\xAB",
@@ -358,7 +362,9 @@ int main(void) {
         cmocka_unit_test(vpd_saved_by_notepad_is_the_same_pose),
         cmocka_unit_test(vpd_numbering_is_not_trusted_and_the_last_duplicate_wins),
         cmocka_unit_test(vpd_errors_name_the_line),
+#ifndef WITHOUT_ICONV
         cmocka_unit_test(cp932_agrees_with_iconv_both_ways),
+#endif
         cmocka_unit_test(utf8_that_is_overlong_cut_or_out_of_range_is_invalid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

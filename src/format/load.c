@@ -26,7 +26,7 @@ odori_file_kind odori_identify(const void *data, size_t size) {
 }
 
 odori_file_kind odori_identify_file(const char *path) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = odori_open_file(path);
     if (!file) {
         return ODORI_FILE_UNKNOWN;
     }

@@ -107,7 +107,7 @@ static inline void read_floats(Reader *reader, void *floats, size_t count) {
         memcpy(&bits, bytes + 4 * i, 4);
         overflow |= (bits & 0x7F800000) + 0x00800000;
     }
-    if (__builtin_expect(overflow >> 31, 0)) {
+    if (__builtin_expect(overflow > INT32_MAX, 0)) {
         odori_read_mend_floats(reader, floats, count);
     }
 }

@@ -2,14 +2,13 @@
 #include "import/package.h"
 
 #include "base/text.h"
+#include "import/disk.h"
 
 #include <odori/limits.h>
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MOST_LISTED = 12 };
 
@@ -187,9 +186,8 @@ static void load_chosen(Job *job, odori_package *package, const char *path,
 }
 
 static Company company_in(const Tree *tree) {
-    char home[PATH_MAX];
-    const char *given = getenv("HOME");
-    if (given && realpath(given, home)) {
+    char home[PATH_CAPACITY];
+    if (odori_disk_home(home)) {
         size_t length = strlen(home);
         if (strcmp(tree->folder, home) == 0 || odori_tree_holds(tree, home)) {
             return COMPANY_CERTAIN;
@@ -199,7 +197,9 @@ static Company company_in(const Tree *tree) {
             return COMPANY_LIKELY;
         }
     }
-    return strcmp(tree->folder, "/tmp") == 0 ? COMPANY_LIKELY : COMPANY_NONE;
+    char temporary[PATH_CAPACITY];
+    return odori_disk_temporary(temporary) && strcmp(tree->folder, temporary) == 0 ? COMPANY_LIKELY
+                                                                                   : COMPANY_NONE;
 }
 
 static void load_loose_file(Job *job, odori_package *package, const char *path) {
@@ -209,7 +209,7 @@ static void load_loose_file(Job *job, odori_package *package, const char *path) 
     if (!package->model) {
         odori_fail_with(job, &error);
     }
-    const char *name = odori_file_name(path);
+    const char *name = odori_disk_file_name(path);
     package->display_path = odori_arena_print(arena, "%s", path);
     package->model_entry = odori_arena_print(arena, "%s", name);
     const char *folder = odori_arena_print(arena, "%.*s.", (int)(name - path), path);
@@ -227,8 +227,7 @@ static void open_input(Job *job, odori_package *package, const char *path,
     package->texture_root.tree = options->texture_root
                                      ? odori_tree_of_folder(arena, options->texture_root)
                                      : (Tree){.arena = arena};
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+    if (odori_disk_kind(path) == DISK_FOLDER) {
         package->input.tree = odori_tree_of_folder(arena, path);
         load_chosen(job, package, path, options);
     } else if (odori_identify_file(path) == ODORI_FILE_ZIP) {

@@ -1,23 +1,20 @@
 #include "import/tree.h"
 
 #include "base/file.h"
+#include "import/disk.h"
 
 #include <odori/limits.h>
 
 #include <zip.h>
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 Tree odori_tree_of_folder(Arena *arena, const char *path) {
-    char resolved[PATH_MAX];
-    if (!realpath(path, resolved)) {
+    char resolved[PATH_CAPACITY];
+    if (!odori_disk_resolve(path, resolved)) {
         odori_fail(arena->job, ODORI_ERROR_IO, "cannot open the folder %.300s: %s", path,
                    strerror(errno));
         return (Tree){.arena = arena};
@@ -84,31 +81,32 @@ static void sort_from(Tree *list, int32_t first) {
     }
 }
 
+typedef struct Listing {
+    Tree *files, *folders;
+    const char *prefix;
+    uint64_t depth;
+} Listing;
+
+static bool add_listed(void *context, const char *name, bool is_folder) {
+    const Listing *listing = context;
+    if (!is_hidden(name)) {
+        add_entry(is_folder ? listing->folders : listing->files,
+                  odori_arena_print(listing->files->arena, "%s%s%s", listing->prefix, name,
+                                    is_folder ? "/" : ""),
+                  listing->depth + 1);
+    }
+    return !listing->files->past_limits && !listing->folders->past_limits;
+}
+
 // `prefix` is empty or ends in a slash. Subfolders join `folders`, whose `zip_index` is their
 // depth.
 static void list_one_folder(Tree *tree, Tree *folders, const char *prefix, uint64_t depth) {
     const char *path = odori_arena_print(tree->arena, "%s/%s", tree->folder, prefix);
-    DIR *folder = path ? opendir(path) : NULL;
-    if (!folder) {
-        return;
-    }
     int32_t first_file = tree->count;
     int32_t first_folder = folders->count;
-    for (const struct dirent *item;
-         !tree->past_limits && !folders->past_limits && (item = readdir(folder));) {
-        struct stat status;
-        bool is_folder = item->d_type == DT_DIR ||
-                         (item->d_type == DT_UNKNOWN &&
-                          fstatat(dirfd(folder), item->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-                          S_ISDIR(status.st_mode));
-        if (!is_hidden(item->d_name)) {
-            add_entry(is_folder ? folders : tree,
-                      odori_arena_print(tree->arena, "%s%s%s", prefix, item->d_name,
-                                        is_folder ? "/" : ""),
-                      depth + 1);
-        }
+    if (path) {
+        odori_disk_list(path, add_listed, &(Listing){tree, folders, prefix, depth});
     }
-    closedir(folder);
     sort_from(tree, first_file);
     sort_from(folders, first_folder);
 }
@@ -133,17 +131,20 @@ void odori_tree_list(Tree *tree) {
     tree->count = tree->listed ? tree->count : 0;
 }
 
-// A pipe or a device would never end, so only plain files count.
-static bool resolve(const Tree *tree, const char *path, char resolved[PATH_MAX]) {
-    char joined[PATH_MAX];
-    int length = snprintf(joined, sizeof joined, "%s/%s", path[0] == '/' ? "" : tree->folder, path);
-    struct stat status;
-    return length < PATH_MAX && realpath(joined, resolved) && stat(resolved, &status) == 0 &&
-           S_ISREG(status.st_mode);
+// A pipe or a device would never end, so only plain files count. Windows would send the user's
+// credentials to any server that a model names, so those outside the tree are not looked at.
+static bool resolve(const Tree *tree, const char *path, char resolved[PATH_CAPACITY]) {
+    char joined[PATH_CAPACITY];
+    int length = odori_disk_is_absolute(path)
+                     ? snprintf(joined, sizeof joined, "%s", path)
+                     : snprintf(joined, sizeof joined, "%s/%s", tree->folder, path);
+    return length < PATH_CAPACITY &&
+           (!odori_disk_is_remote(path) || odori_tree_holds(tree, path)) &&
+           odori_disk_resolve(joined, resolved) && odori_disk_kind(resolved) == DISK_FILE;
 }
 
 const char *odori_tree_resolve(const Tree *tree, const char *path) {
-    char resolved[PATH_MAX];
+    char resolved[PATH_CAPACITY];
     return tree->folder && resolve(tree, path, resolved)
                ? odori_arena_print(tree->arena, "%s", resolved)
                : NULL;
@@ -164,9 +165,9 @@ size_t odori_tree_peek(const Tree *tree, const Entry *entry, uint8_t *bytes, siz
         }
         return count > 0 ? (size_t)count : 0;
     }
-    char resolved[PATH_MAX];
+    char resolved[PATH_CAPACITY];
     FILE *file = resolve(tree, entry->path, resolved) && odori_tree_holds(tree, resolved)
-                     ? fopen(resolved, "rb")
+                     ? odori_open_file(resolved)
                      : NULL;
     size_t count = file ? fread(bytes, 1, size, file) : 0;
     if (file) {
@@ -204,7 +205,7 @@ odori_bytes odori_tree_read(const Tree *tree, const Entry *entry, Arena *into) {
     if (tree->zip) {
         return read_zip_entry(tree->zip, entry->zip_index, into);
     }
-    const char *path = entry->path[0] == '/'
+    const char *path = odori_disk_is_absolute(entry->path)
                            ? entry->path
                            : odori_arena_print(into, "%s/%s", tree->folder, entry->path);
     return path ? odori_read_file(into, path) : (odori_bytes){0};

@@ -2,7 +2,7 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 add_library(odori-fuzz-support STATIC ../support/exercise.c ../support/lay.c ../support/specimens.c
-                                      ../support/support.c)
+                                      ../support/posix.c ../support/support.c)
 target_include_directories(odori-fuzz-support PUBLIC ../support ../../src)
 target_compile_definitions(
   odori-fuzz-support PUBLIC _GNU_SOURCE ODORI_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

@@ -1,5 +1,28 @@
 #include "lay.h"
 
+#ifdef WITHOUT_ICONV
+#include "base/text.h"
+
+// Other platforms have no iconv that knows CP932. The native run holds these converters to one.
+Buffer encode_as(const char *encoding, const char *text) {
+    size_t size = strlen(text);
+    Buffer encoded = {lasting(2 * size + 1, 1), size, 2 * size + 1};
+    bool exact = true;
+    if (strcmp(encoding, "CP932") == 0) {
+        encoded.size = odori_utf8_to_cp932(text, (char *)encoded.data, 2 * size, &exact);
+    } else if (strcmp(encoding, "UTF-16LE") == 0 || strcmp(encoding, "UTF-16BE") == 0) {
+        encoded.size = odori_utf8_to_utf16(text, size, encoded.data);
+        for (size_t i = 0; strchr(encoding, 'B') && i < encoded.size; i += 2) {
+            memcpy(encoded.data + i, (uint8_t[]){encoded.data[i + 1], encoded.data[i]}, 2);
+        }
+    } else {
+        memcpy(encoded.data, text, size);
+        exact = strcmp(encoding, "UTF-8") == 0;
+    }
+    REQUIRE(exact, "cannot encode \"%s\" as %s", text, encoding);
+    return encoded;
+}
+#else
 #include <iconv.h>
 
 Buffer encode_as(const char *encoding, const char *text) {
@@ -16,6 +39,7 @@ Buffer encode_as(const char *encoding, const char *text) {
     encoded.size = (size_t)(out - (char *)encoded.data);
     return encoded;
 }
+#endif
 
 static void lay_string(Layout *layout, const char *type, const char *text) {
     if (type[0] == 't') {

@@ -1,0 +1,21 @@
+# Builds a static library from its folder in ODORI_SOURCES, with headers of ours in `settings`.
+get_filename_component(sources "${ODORI_SOURCES}" ABSOLUTE BASE_DIR "${PROJECT_SOURCE_DIR}")
+set(settings "${PROJECT_BINARY_DIR}/source-settings")
+
+function(odori_library_from_source name)
+  cmake_parse_arguments(PARSE_ARGV 1 library "" "HEADERS" "FILES;LEAVE_OUT;DEFINE")
+  if(NOT IS_DIRECTORY "${sources}/${name}")
+    message(FATAL_ERROR "${sources}/${name} is missing. Run 'tools/fetch-sources ${name}'.")
+  endif()
+  list(TRANSFORM library_FILES PREPEND "${sources}/${name}/")
+  file(GLOB files ${library_FILES})
+  foreach(pattern IN LISTS library_LEAVE_OUT)
+    list(FILTER files EXCLUDE REGEX "${pattern}[^/]*$")
+  endforeach()
+  add_library(odori-${name} STATIC EXCLUDE_FROM_ALL ${files})
+  set_target_properties(odori-${name} PROPERTIES C_EXTENSIONS ON COMPILE_OPTIONS -w)
+  target_include_directories(odori-${name} SYSTEM PUBLIC "${sources}/${name}/${library_HEADERS}"
+                                                         "${settings}/${name}")
+  target_compile_definitions(odori-${name} PRIVATE ${library_DEFINE})
+  add_library(PkgConfig::${name} ALIAS odori-${name})
+endfunction()
