@@ -1,6 +1,7 @@
 // odori bench: how long each job takes on one thread, as the best of several runs.
 #include "console.h"
 #include "inputs.h"
+#include "system.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,21 +21,21 @@ typedef struct Bench {
 typedef double Trial(const Bench *bench);
 
 static double load_model(const Bench *bench) {
-    double start = seconds_now();
+    double start = cpu_seconds();
     odori_model *model = odori_model_load(bench->model_file.data, bench->model_file.size, NULL,
                                           &bench->inputs->error);
-    double seconds = model ? seconds_now() - start : (double)NAN;
+    double seconds = model ? cpu_seconds() - start : (double)NAN;
     odori_model_free(model);
     return seconds;
 }
 
 static double load_motion(const Bench *bench) {
     odori_error *error = &bench->inputs->error;
-    double start = seconds_now();
+    double start = cpu_seconds();
     odori_motion *motion =
         odori_motion_load(bench->motion_file.data, bench->motion_file.size, &bench->loading, error);
     odori_binding *binding = motion ? odori_bind(bench->inputs->model, motion, NULL, error) : NULL;
-    double seconds = binding ? seconds_now() - start : (double)NAN;
+    double seconds = binding ? cpu_seconds() - start : (double)NAN;
     odori_binding_free(binding);
     odori_motion_free(motion);
     return seconds;
@@ -50,12 +51,12 @@ static double play(const Bench *bench, bool no_physics) {
     odori_player *player = create_player(bench, no_physics);
     uint32_t frames =
         bench->binding->motion->last_frame > 0 ? bench->binding->motion->last_frame : 1;
-    double start = seconds_now();
+    double start = cpu_seconds();
     for (uint32_t frame = 0; player && frame < frames; frame++) {
         odori_player_advance(player, 1.0 / ODORI_FRAMES_PER_SECOND);
         odori_player_world(player);
     }
-    double seconds = player ? (seconds_now() - start) / frames : (double)NAN;
+    double seconds = player ? (cpu_seconds() - start) / frames : (double)NAN;
     odori_player_free(player);
     return seconds;
 }
@@ -78,12 +79,12 @@ static double skin(const Bench *bench) {
     for (int i = 0; skinner && vertices && i <= SKIN_FRAMES; i++) {
         odori_player_seek(player, (double)bench->binding->motion->last_frame * i / SKIN_FRAMES,
                           NULL);
-        double start = seconds_now();
+        double start = cpu_seconds();
         odori_skin_pose(skinner, player);
         odori_skin_run(
             skinner, 0, model->vertex_count,
             &(odori_skin_output){vertices, .normals = vertices + 3 * (size_t)model->vertex_count});
-        seconds += i > 0 ? seconds_now() - start : 0; // the first touches fresh memory
+        seconds += i > 0 ? cpu_seconds() - start : 0; // the first touches fresh memory
     }
     free(vertices);
     odori_skin_free(skinner);

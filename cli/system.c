@@ -83,6 +83,13 @@ void on_interruption(void (*clean_up)(void)) {
     interruption_hook = clean_up;
 }
 
+double cpu_seconds(void) {
+    LARGE_INTEGER ticks, rate;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&rate);
+    return (double)ticks.QuadPart / (double)rate.QuadPart;
+}
+
 int count_cores(void) {
     SYSTEM_INFO system;
     GetSystemInfo(&system);
@@ -170,6 +177,7 @@ void remove_file(const char *path) {
 #else
 #include <limits.h>
 #include <signal.h>
+#include <time.h>
 #include <unistd.h>
 
 _Static_assert(PATH_MAX <= PATH_CAPACITY, "realpath writes up to PATH_MAX bytes");
@@ -197,6 +205,12 @@ void on_interruption(void (*clean_up)(void)) {
             sigaction(signals[i], &action, NULL);
         }
     }
+}
+
+double cpu_seconds(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
 }
 
 int count_cores(void) {

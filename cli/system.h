@@ -15,6 +15,9 @@ const char **start_process(int *argc, const char **argv);
 // `clean_up` runs if the user or the system stops the process. It may only call remove_file.
 void on_interruption(void (*clean_up)(void));
 
+// The time that this thread has worked. Windows counts that too coarsely, so there it is all time.
+double cpu_seconds(void);
+
 int count_cores(void);
 bool is_terminal(FILE *stream);
 
