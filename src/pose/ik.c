@@ -20,6 +20,25 @@ static float limit_angle(float angle, float min, float max, bool early) {
     return early && reflected >= min && reflected <= max ? reflected : bound;
 }
 
+// The turn about a hinge by atan2(sine, cosine), within the link's limits. Inside them, as a knee
+// mostly is, the half angle follows from the two directly, and the CPU need not wait for the
+// angle itself.
+INLINE Quat limit_hinge(const IkLink *link, float sine, float cosine, bool early) {
+    int axis = link->hinge_axis;
+    float angle = arc_tan2(sine, cosine);
+    if (angle >= link->min[axis] && angle <= link->max[axis] && fabsf(angle) < 3) {
+        float radius = sqrtf(sine * sine + cosine * cosine);
+        float run = radius + cosine;
+        float squared = sine * sine + run * run;
+        if (squared > 1e-12f) {
+            float scale = 1 / sqrtf(squared);
+            return quat_of(vec3_along(axis, sine * scale), run * scale);
+        }
+    }
+    return quat_about(vec3_along(axis, 1),
+                      limit_angle(angle, link->min[axis], link->max[axis], early));
+}
+
 // With axes i, j, k from outermost to innermost, the rotation is R = Ri Rj Rk. All three orders
 // are odd permutations of X, Y, Z, so one set of formulas serves.
 static Quat limit_rotation(const IkLink *link, Quat rotation, bool early) {
@@ -27,19 +46,14 @@ static Quat limit_rotation(const IkLink *link, Quat rotation, bool early) {
     const int *axes = axes_of_order[link->order];
     float parts[3] = {rotation.x, rotation.y, rotation.z};
     float i = parts[axes[0]], j = parts[axes[1]], k = parts[axes[2]], w = rotation.w;
-    Wide sines = {2 * (j * k + w * i), 2 * (w * j - i * k), 2 * (i * j + w * k)};
-    Wide cosines = {1 - 2 * (i * i + j * j), 0, 1 - 2 * (j * j + k * k)};
-    if (link->min[axes[1]] != link->max[axes[1]]) { // else the middle angle does not matter
-        cosines[1] = sqrtf(max_float(1 - sines[1] * sines[1], 0));
+    float outer[2] = {2 * (j * k + w * i), 1 - 2 * (i * i + j * j)};
+    float inner[2] = {2 * (i * j + w * k), 1 - 2 * (j * j + k * k)};
+    if (link->hinge_axis == axes[2]) { // knees
+        return limit_hinge(link, inner[0], inner[1], early);
     }
-    Wide found = wide_atan2(sines, cosines);
-
-    if (link->hinge_axis != ODORI_NONE && link->hinge_axis != axes[1]) { // knees
-        int axis = link->hinge_axis;
-        float angle = axis == axes[0] ? found[0] : found[2];
-        return quat_about(vec3_along(axis, 1),
-                          limit_angle(angle, link->min[axis], link->max[axis], early));
-    }
+    float middle = 2 * (w * j - i * k);
+    Wide found = wide_atan2((Wide){outer[0], middle, inner[0]},
+                            (Wide){outer[1], sqrtf(max_float(1 - middle * middle, 0)), inner[1]});
     found[1] = clamp_float(found[1], -MIDDLE_LIMIT, MIDDLE_LIMIT);
     for (int n = 0; n < 3; n++) {
         found[n] = limit_angle(found[n], link->min[axes[n]], link->max[axes[n]], early);

@@ -129,6 +129,6 @@ void odori_pose_solve(Pose *pose, Pass pass) {
 void odori_pose_update_world(Pose *pose) {
     for (int32_t i = 0; i < pose->rig->bone_count; i++) {
         int32_t bone = pose->rig->parents_first[i];
-        pose->world[bone] = transform_mul(pose_parent_world(pose, bone), pose_local(pose, bone));
+        pose->world[bone] = pose_under(pose, pose_parent_world(pose, bone), bone);
     }
 }

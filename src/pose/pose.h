@@ -54,6 +54,14 @@ INLINE Transform pose_local(const Pose *pose, int32_t bone) {
     return (Transform){motion.rotation, vec3_add(pose->rig->bones[bone].offset, motion.position)};
 }
 
+// Most of a rig's bones have no keys.
+INLINE Transform pose_under(const Pose *pose, Transform parent, int32_t bone) {
+    Transform local = pose_local(pose, bone);
+    bool is_turned = !quat_equal(local.rotation, QUAT_IDENTITY);
+    return (Transform){is_turned ? quat_mul(parent.rotation, local.rotation) : parent.rotation,
+                       transform_point(parent, local.position)};
+}
+
 INLINE Transform pose_parent_world(const Pose *pose, int32_t bone) {
     int32_t parent = pose->rig->bones[bone].parent;
     return parent == ODORI_NONE ? pose->root : pose->world[parent];
