@@ -1,4 +1,5 @@
 // odori convert: chooses the format, checks that the inputs suit it, and writes MMD's own formats.
+#include "batch.h"
 #include "console.h"
 #include "export.h"
 #include "frames.h"
@@ -137,7 +138,8 @@ static bool write_motion(const Options *options, const Inputs *inputs,
     return written;
 }
 
-static int convert(const Options *options, Inputs *inputs, const Performance *performance) {
+static int convert_one(const Options *options, Inputs *inputs, const Performance *performance,
+                       const odori_assets *assets) {
     Format format = format_of(options->output);
     int status = check_inputs(options, inputs, format);
     Output output;
@@ -153,14 +155,37 @@ static int convert(const Options *options, Inputs *inputs, const Performance *pe
                    : format == FORMAT_VRMA ? export_vrma(options, inputs, performance, sink, error)
                    : format >= FORMAT_VMD
                        ? write_motion(options, inputs, performance, format, sink, error)
-                       : export_clips(options, inputs, performance, format, sink, error);
+                       : export_clips(options, inputs, performance, assets, format, sink, error);
     if (output.write_errno != 0) {
         error->status = ODORI_OK; // closing tells the cause
     }
     return close_output(&output, written) ? EXIT_DONE : EXIT_FAILED;
 }
 
+static int convert(const Options *options, Inputs *inputs, const Performance *performance) {
+    return convert_one(options, inputs, performance, NULL);
+}
+
+static int convert_to_folder(const Options *options) {
+    if (options->output || options->separate || !*options->out_dir) {
+        return usage_error(options, "--out-dir takes a folder's name, and no -o or --separate");
+    }
+    // In the order of --format's words.
+    const Format formats[] = {FORMAT_GLB, FORMAT_GLTF, FORMAT_JSON,
+                              FORMAT_VMD, FORMAT_VPD,  FORMAT_VRMA};
+    Format format = options->format < 0 ? FORMAT_GLB : formats[options->format];
+    int status = check_options(options, format);
+    return status == EXIT_DONE ? convert_each(options, format, extensions[format], convert_one)
+                               : status;
+}
+
 int convert_command(const Options *options) {
+    if (options->out_dir) {
+        return convert_to_folder(options);
+    }
+    if (options->format >= 0) {
+        return usage_error(options, "--format goes with --out-dir; with -o, the extension tells");
+    }
     if (!options->output) {
         return usage_error(options, "name the file to write with -o, as in -o dance.glb");
     }

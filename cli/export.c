@@ -20,6 +20,7 @@ typedef struct Work {
     Format format;
     Piece *pieces;
     int piece_count;
+    const odori_assets *given_assets;
     odori_assets *assets;
     odori_names *names;
     odori_error model_error;
@@ -104,17 +105,17 @@ static bool write_all(const Work *work, odori_animation *animations, odori_sink 
         return odori_write_clip_json(inputs->model, work->names, animations, work->piece_count,
                                      sink, inputs->host, error);
     }
-    odori_report_gltf_losses(inputs->model, NULL, inputs->host);
+    if (work->assets) {
+        report_model_losses(inputs, work->assets);
+    }
     for (int i = 0; i < work->piece_count; i++) {
         odori_report_gltf_losses(NULL, work->pieces[i].performance->motion, inputs->host);
     }
-    if (work->assets) {
-        report_missing_humanoid(work->assets->humanoid, inputs->host);
-    }
+    const odori_assets *assets = work->assets ? work->assets : work->given_assets;
     odori_gltf_options writing = {inputs->host, work->format == FORMAT_GLTF,
                                   work->options->materials == 1, work->options->names == 1};
-    return odori_write_gltf(&(odori_export){work->assets, animations, work->piece_count}, sink,
-                            &writing, error);
+    return odori_write_gltf(&(odori_export){assets, animations, work->piece_count}, sink, &writing,
+                            error);
 }
 
 void report_missing_humanoid(const odori_humanoid *humanoid, const odori_host *host) {
@@ -130,11 +131,20 @@ void report_missing_humanoid(const odori_humanoid *humanoid, const odori_host *h
     }
 }
 
+void report_model_losses(const Inputs *inputs, const odori_assets *assets) {
+    odori_report_gltf_losses(inputs->model, NULL, inputs->host);
+    report_missing_humanoid(assets->humanoid, inputs->host);
+}
+
 bool export_clips(const Options *options, const Inputs *inputs, const Performance *merged,
-                  Format format, odori_sink sink, odori_error *error) {
+                  const odori_assets *assets, Format format, odori_sink sink, odori_error *error) {
     int count = options->separate ? inputs->motion_count : merged->motion != NULL;
-    Work work = {options, inputs, format, calloc((size_t)count + 1, sizeof(Piece)),
-                 .piece_count = count};
+    Work work = {options,
+                 inputs,
+                 format,
+                 calloc((size_t)count + 1, sizeof(Piece)),
+                 .piece_count = count,
+                 .given_assets = assets};
     odori_animation *animations = calloc((size_t)count + 1, sizeof *animations);
     bool done =
         (work.pieces && animations) || set_error(error, ODORI_ERROR_MEMORY, "out of memory");
@@ -143,7 +153,7 @@ bool export_clips(const Options *options, const Inputs *inputs, const Performanc
         done = !options->separate || prepare_performance(&work.pieces[i].own, inputs, i, 1, error);
     }
     if (done && work.pieces && animations) {
-        run_tasks(NULL, run_task, &work, count + (inputs->model != NULL));
+        run_tasks(NULL, run_task, &work, count + (inputs->model && !assets));
         done = write_all(&work, animations, sink, error);
     }
     for (int i = 0; work.pieces && i < count; i++) {

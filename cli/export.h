@@ -17,15 +17,19 @@ typedef enum Format {
     FORMAT_COUNT
 } Format;
 
-// `merged` is used unless the options ask for separate animations.
+// `merged` is used unless the options ask for separate animations. Without `assets`, the model is
+// imported here.
 bool export_clips(const Options *options, const Inputs *inputs, const Performance *merged,
-                  Format format, odori_sink sink, odori_error *error);
+                  const odori_assets *assets, Format format, odori_sink sink, odori_error *error);
 
 odori_assets *create_assets(const Options *options, const Inputs *inputs, bool base_textures_only,
                             odori_error *error);
 
 // Warns through the host, naming the bones that are missing, if any are.
 void report_missing_humanoid(const odori_humanoid *humanoid, const odori_host *host);
+
+// Warns of what a glTF cannot hold of the model.
+void report_model_losses(const Inputs *inputs, const odori_assets *assets);
 
 // What --frames gives, once it has been checked; zeroed if it was not given.
 FrameRange frame_range(const Options *options);

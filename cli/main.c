@@ -20,7 +20,8 @@ static const Command commands[] = {
      "  .pmx        the model\n"
      "  .vmd        the merged motion\n"
      "  .vpd        one frame of it\n\n"
-     "Example: odori convert model.pmx dance.vmd -o dance.glb",
+     "Examples: odori convert model.pmx dance.vmd -o dance.glb\n"
+     "          odori convert model.pmx motions/*.vmd --out-dir dances",
      convert_command},
     {"sample", SAMPLE, "INPUT... [--frames LIST]",
      "Print poses, morphs, the camera or vertices as TSV.",

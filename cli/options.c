@@ -32,6 +32,8 @@ typedef struct Option {
 // clang-format off
 static const Option all_options[] = {
     {"output", 'o', CONVERT | RENDER, TEXT, AT(output), "OUT", "the file to write; its extension chooses the format", 0, 0},
+    {"out-dir", 0, CONVERT, TEXT, AT(out_dir), "FOLDER", "instead of -o: write one file for each motion, on all cores", 0, 0},
+    {"format", 0, CONVERT, CHOICE, AT(format), "glb|gltf|json|vmd|vpd|vrma", "what --out-dir gets (default: glb)", 0, 0},
     {"what", 0, SAMPLE, CHOICE, AT(what), "bones|morphs|camera|vertices", "the table to print (default: bones)", 0, 0},
     {"frames", 0, SAMPLE, TEXT, AT(frames), "LIST", "frames and ranges, such as 0,7.5,10-20 (default: all)", 0, 0},
     {"frames", 0, CONVERT | RENDER, TEXT, AT(frames), "FIRST-LAST", "use only this part of the motion", 0, 0},

@@ -16,11 +16,12 @@ typedef struct Options {
     const char **inputs;
     int input_count;
 
-    const char *output, *frames, *model, *texture_root, *encoding, *glossary, *humanoid_map;
+    const char *output, *out_dir, *frames, *model, *texture_root, *encoding, *glossary,
+        *humanoid_map;
     const char *author, *allow, *license_url, *expression_map;
     const char *size, *background, *audio;
     // Each is the place of the chosen word in the option's list, or -1 if it was not given.
-    int space, what, names, materials, compat, target, skinning, self_shadow, ground_shadow;
+    int format, space, what, names, materials, compat, target, skinning, self_shadow, ground_shadow;
     // Each is NaN if it was not given.
     double fps, frame, warm_up, step_rate, reduce, threads, alpha_threshold, depth_threshold;
     bool no_physics, no_ik, cold_start, strict, json, bake, no_bake, separate, loop, quiet;

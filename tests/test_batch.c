@@ -1,0 +1,85 @@
+// odori convert --out-dir.
+#include "support.h"
+
+#include <unistd.h>
+
+static const char *copy_of(const char *source, const char *folder, const char *name, size_t cut) {
+    Buffer bytes = read_whole_file(source);
+    const char *path = text_of("%s/%s", folder, name);
+    write_whole_file(path, bytes.data, bytes.size - cut);
+    return path;
+}
+
+static void assert_same_file(const char *a, const char *b) {
+    Buffer first = read_whole_file(a), second = read_whole_file(b);
+    REQUIRE(first.size == second.size && memcmp(first.data, second.data, first.size) == 0,
+            "%s and %s differ", a, b);
+}
+
+TEST(each_motion_gets_what_converting_it_alone_gives_and_a_bad_one_stops_nothing) {
+    const char *folder = scratch_folder();
+    const char *model = sample_path("dancer.pmx");
+    const char *dance = sample_path("dance.vmd");
+    const char *broken = copy_of(dance, folder, "broken.vmd", 30000);
+    const char *second = copy_of(dance, folder, "踊り.v2.vmd", 0);
+    const char *formats[] = {"glb", "vrma"};
+    for (int i = 0; i < COUNT_OF(formats); i++) {
+        const char *out = text_of("%s/out/%s", folder, formats[i]);
+        Run run = ODORI("convert", broken, dance, model, text_of("%s/gone.vmd", folder), second,
+                        "--out-dir", out, "--format", formats[i], "--threads", "2");
+        assert_int_equal(run.status, 1);
+        assert_contains(run.err, "broken.vmd: bone keys");
+        assert_contains(run.err, "gone.vmd");
+        assert_contains(run.err, "2 of 4 motions were not converted");
+        assert_int_not_equal(access(text_of("%s/broken.%s", out, formats[i]), F_OK), 0);
+        assert_int_equal(access(text_of("%s/踊り.v2.%s", out, formats[i]), F_OK), 0);
+        const char *alone = text_of("%s/alone.%s", folder, formats[i]);
+        assert_int_equal(ODORI("convert", model, dance, "-o", alone).status, 0);
+        assert_same_file(alone, text_of("%s/dance.%s", out, formats[i]));
+    }
+}
+
+TEST(the_models_warnings_come_once) {
+    const char *folder = scratch_folder();
+    Run run = ODORI("convert", sample_path("dancer.pmx"), sample_path("dance.vmd"),
+                    sample_path("camera.vmd"), "--out-dir", folder);
+    assert_int_equal(run.status, 0);
+    const char *first = strstr(run.err, "no SDEF");
+    assert_true(first && !strstr(first + 1, "no SDEF"));
+    assert_int_equal(access(text_of("%s/camera.glb", folder), F_OK), 0);
+}
+
+TEST(no_output_replaces_an_input_or_another_output) {
+    const char *folder = scratch_folder();
+    const char *dance = sample_path("dance.vmd");
+    const char *twin = copy_of(dance, folder, "dance.vmd", 0);
+    Run run = ODORI("convert", sample_path("dancer.pmx"), twin, "--bake", "--out-dir", folder,
+                    "--format", "vmd");
+    assert_int_equal(run.status, 1);
+    assert_contains(run.err, "is an input");
+    assert_same_file(twin, dance);
+    run = ODORI("convert", sample_path("dancer.pmx"), dance, twin, "--out-dir", folder);
+    assert_int_equal(run.status, 2);
+    assert_contains(run.err, "would both become");
+    assert_int_equal(ODORI("convert", dance, "--out-dir", folder, "-o", "x.glb").status, 2);
+}
+
+TEST(a_mistyped_model_stops_everything) {
+    const char *folder = scratch_folder();
+    Run run = ODORI("convert", text_of("%s/gone.pmx", folder), sample_path("dance.vmd"),
+                    "--out-dir", folder, "--format", "vrma");
+    assert_int_equal(run.status, 1);
+    assert_contains(run.err, "gone.pmx");
+    assert_int_not_equal(access(text_of("%s/dance.vrma", folder), F_OK), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(
+            each_motion_gets_what_converting_it_alone_gives_and_a_bad_one_stops_nothing),
+        cmocka_unit_test(the_models_warnings_come_once),
+        cmocka_unit_test(no_output_replaces_an_input_or_another_output),
+        cmocka_unit_test(a_mistyped_model_stops_everything),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
