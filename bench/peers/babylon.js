@@ -3,7 +3,9 @@ import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
 import { LoadAssetContainerAsync } from '@babylonjs/core/Loading/sceneLoader.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
 import { Scene } from '@babylonjs/core/scene.js';
+import { PmdReader } from 'babylon-mmd/esm/Loader/Parser/pmdReader.js';
 import { PmxReader } from 'babylon-mmd/esm/Loader/Parser/pmxReader.js';
+import 'babylon-mmd/esm/Loader/pmdLoader.js';
 import 'babylon-mmd/esm/Loader/pmxLoader.js';
 import { VmdLoader } from 'babylon-mmd/esm/Loader/vmdLoader.js';
 import { MmdWasmAnimation } from 'babylon-mmd/esm/Runtime/Optimized/Animation/mmdWasmAnimation.js';
@@ -19,9 +21,9 @@ const STEP_SECONDS = 1 / 60;
 const MATRIX_POSITION = 12;
 
 /**
- * @param {import('./main.js').Files} files
+ * @param {import('./race.js').Files} files
  * @param {Uint8Array<ArrayBuffer>} wasm the bytes of its single-threaded release build with physics
- * @returns {Promise<import('./main.js').Contestant>}
+ * @returns {Promise<import('./race.js').Contestant>}
  */
 export async function babylon(files, wasm) {
   Logger.LogLevels = Logger.ErrorLogLevel;
@@ -29,12 +31,13 @@ export async function babylon(files, wasm) {
   const instance = await GetMmdWasmInstance(new MmdWasmInstanceTypeSPR(), 1);
   const engine = new NullEngine();
   engine.getDeltaTime = () => 1000 * FRAME_SECONDS;
+  const reader = files.isPmd ? PmdReader : PmxReader;
 
   /** @param {boolean} physics */
   async function setUp(physics) {
     const scene = new Scene(engine);
     const container = await LoadAssetContainerAsync(files.model, scene, {
-      pluginExtension: '.pmx',
+      pluginExtension: files.isPmd ? '.pmd' : '.pmx',
       pluginOptions: { mmdmodel: { materialBuilder: null } },
     });
     container.addAllToScene();
@@ -60,7 +63,7 @@ export async function babylon(files, wasm) {
 
   return {
     // Its parser alone, which makes no meshes either.
-    loadModel: (time) => time(() => PmxReader.ParseAsync(files.model.buffer)),
+    loadModel: (time) => time(() => reader.ParseAsync(files.model.buffer)),
 
     async loadMotion(time) {
       const { bind, free } = await setUp(false);
@@ -80,7 +83,7 @@ export async function babylon(files, wasm) {
           runtime.wasmInternal.beforePhysics(frame, FRAME_SECONDS);
           runtime.wasmInternal.afterPhysics();
         }
-      });
+      }, frames);
       const matrices = model.worldTransformMatrices;
       const positions = model.runtimeBones.length;
       const pose = Array.from({ length: positions }, (_, bone) => [

@@ -1,145 +1,146 @@
-// Times babylon-mmd, the npm package and the native command on the same files, in one run.
-// Usage: node main.js MODEL.pmx MOTION.vmd
-import { execFileSync } from 'node:child_process';
+// Times babylon-mmd, three, the npm package and the native command on the same files, in one run.
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { odoriCommand, odoriPackage } from './odori.js';
+import { printAgreement, race } from './race.js';
 
-/** @typedef {Record<'model' | 'motion', Uint8Array<ArrayBuffer>>} Files */
-/** @typedef {(work: () => unknown) => Promise<void>} Timer */
+/** @typedef {import('./race.js').Entry} Entry */
+/** @typedef {{name: string, times: number[]}} Row */
 
-/**
- * Each call sets up, hands the part that counts to `time`, and cleans up.
- * @typedef {object} Contestant
- * @property {(time: Timer) => Promise<unknown>} loadModel
- * @property {(time: Timer) => Promise<unknown>} loadMotion
- * @property {(time: Timer, physics: boolean, frames: number) => Promise<number[][]>} play gives
- *   where the bones end up
- */
-
+const USAGE = `Usage: node main.js [--quick] [--odori COMMAND] MODEL MOTION [MODEL MOTION ...]
+  --quick  only babylon-mmd and the native command
+  --odori  the native command, if it is not build/odori`;
 const LOAD_ROUNDS = 20;
 const PLAY_ROUNDS = 3;
-const LEAST_SECONDS = 2; // for each figure, so that V8 has optimised both sides
-const SAME_PLACE = 0.1; // MMD units: 8 mm
 
-const at = (/** @type {string} */ path) => new URL(path, import.meta.url);
-const read = (/** @type {string | URL} */ path) => new Uint8Array(fs.readFileSync(path));
+const at = (/** @type {string} */ relative) => new URL(relative, import.meta.url);
+const read = (/** @type {string | URL} */ file) => new Uint8Array(fs.readFileSync(file));
 
 /**
- * @param {Files} files
- * @returns {Promise<Contestant & {frames: number}>}
+ * babylon-mmd, and unless quick, three and the package.
+ * @param {string[]} inputs
+ * @param {boolean} quick
+ * @returns {Promise<Entry[]>}
  */
-async function odoriPackage(files) {
-  /** @type {import('odori')} */
-  const { createOdori } = await import(at('../../build/web/site/odori/index.js').href);
-  const odori = await createOdori();
-  const model = odori.loadModel(files.model);
-  const binding = model.bind(odori.loadMotion(files.motion));
-  return {
-    frames: Math.max(binding.motion.info.lastFrame, 1),
-    loadModel: (time) => time(() => odori.loadModel(files.model).free()),
-    loadMotion: (time) =>
-      time(() => {
-        const motion = odori.loadMotion(files.motion);
-        model.bind(motion).free();
-        motion.free();
-      }),
-    async play(time, physics, frames) {
-      const player = model.createPlayer({ binding, physics, stepRate: 60 });
-      await time(() => {
-        for (let frame = 1; frame <= frames; frame++) {
-          player.advance(1 / 30);
-          player.world();
-        }
-      });
-      const world = player.world();
-      const pose = model.info.bones.map((_, bone) => [...world.slice(7 * bone + 4, 7 * bone + 7)]);
-      player.free();
-      return pose;
-    },
-  };
-}
-
-/**
- * Each contestant's least CPU time in microseconds. They take turns, to share the machine's moods.
- * @param {Contestant[]} contestants
- * @param {number} rounds
- * @param {(contestant: Contestant, time: Timer) => Promise<unknown>} trial
- */
-async function race(contestants, rounds, trial) {
-  const best = contestants.map(() => Infinity);
-  const end = performance.now() + 1000 * LEAST_SECONDS;
-  for (let round = 0; round < rounds || performance.now() < end; round++) {
-    for (const [i, contestant] of contestants.entries()) {
-      await trial(contestant, async (work) => {
-        const start = process.cpuUsage();
-        await work();
-        const { user, system } = process.cpuUsage(start);
-        best[i] = Math.min(best[i], user + system);
-      });
-    }
+async function enter([model, motion], quick) {
+  const files = { model: read(model), motion: read(motion), isPmd: /\.pmd$/i.test(model) };
+  const { babylon } = await import(at('../../build/peers/babylon.mjs').href);
+  const wasm = read(at('node_modules/babylon-mmd/esm/Runtime/Optimized/wasm/spr/index_bg.wasm'));
+  const entries = [{ name: 'babylon-mmd', contestant: await babylon(files, wasm) }];
+  if (!quick) {
+    const { three } = await import('./three.js');
+    entries.push({ name: 'three', contestant: three(files) });
+    entries.push({ name: 'odori WASM', contestant: await odoriPackage(files) });
   }
-  return best;
+  return entries;
 }
 
 /**
- * Shows that both sides did the work: they agree without physics, and physics moves bones in both.
- * @param {Contestant[]} contestants
+ * @param {Entry[]} entries
  * @param {number} frames
+ * @returns {Promise<Row[]>}
  */
-async function printAgreement(contestants, frames) {
-  const poses = [];
-  for (const contestant of contestants) {
-    for (const physics of [false, true]) {
-      poses.push(await contestant.play(async (work) => void work(), physics, frames));
+async function measure(entries, frames) {
+  const play = (/** @type {boolean} */ physics) =>
+    race(entries, PLAY_ROUNDS, (contestant, time) => {
+      const timed = Math.min(contestant.mostFrames ?? frames, frames);
+      return contestant.play(time, physics, Math.ceil((frames + timed) / 2));
+    });
+  const models = await race(entries, LOAD_ROUNDS, (contestant, t) => contestant.loadModel(t));
+  const motions = await race(entries, LOAD_ROUNDS, (contestant, t) => contestant.loadMotion(t));
+  const [poses, simulated] = [await play(false), await play(true)];
+  return entries.map(({ name }, i) => ({
+    name,
+    times: [models[i] / 1000, motions[i] / 1000, poses[i], simulated[i]],
+  }));
+}
+
+const figure = (/** @type {number} */ value, /** @type {number} */ digits, unit = '') =>
+  Number.isFinite(value) ? value.toFixed(digits) + unit : '-';
+
+/** @param {Row[]} rows */
+function printTable(rows) {
+  const print = (/** @type {string} */ label, /** @type {string[]} */ cells) =>
+    console.log(label.padEnd(27) + cells.map((cell) => cell.padStart(16)).join(''));
+  print('', ['Load model', 'Load and bind', 'Pose', 'With physics']);
+  print('', ['ms', 'motion, ms', 'µs a frame', 'at 60 Hz, µs']);
+  for (const { name, times } of rows) {
+    const cells = times.map((time) => figure(time, 2));
+    print(name, cells);
+  }
+  const ours = rows.filter(({ name }) => name.startsWith('odori'));
+  for (const our of ours) {
+    for (const peer of rows.filter((row) => !ours.includes(row))) {
+      const ratios = peer.times.map((time, i) => figure(time / our.times[i], 1, 'x'));
+      print(`${peer.name} / ${our.name}`, ratios);
     }
   }
-  const apart = (/** @type {number[][]} */ a, /** @type {number[][]} */ b) =>
-    a.filter((point, i) => !(Math.hypot(...point.map((x, k) => x - b[i][k])) < SAME_PLACE)).length;
+}
+
+/**
+ * @param {string[]} inputs
+ * @param {string} command
+ * @param {boolean} quick
+ */
+async function compare(inputs, command, quick) {
+  // First, since starting a process from a large heap takes longer.
+  const { frames, figures, convert } = odoriCommand(command, inputs);
+  console.log(`\n${inputs.map((file) => path.basename(file)).join(' + ')}, ${frames} frames`);
+  const entries = await enter(inputs, quick);
+  const rows = await measure(entries, frames);
+  const keys = ['model_load_ms', 'motion_load_ms', 'pose_us', 'pose_physics_us'];
+  printTable([...rows, { name: 'odori native', times: keys.map((key) => figures[key]) }]);
+  const playSeconds = (rows[0].times[3] * frames) / 1e6;
   console.log(
-    `On frame ${frames}, ${apart(poses[0], poses[2])} of ${poses[0].length} bones differ by 8 mm`,
-    `without physics; physics moves ${apart(poses[0], poses[1])} that far in babylon-mmd and`,
-    `${apart(poses[2], poses[3])} in odori.`,
+    `odori convert, 2 threads: ${figure(convert.seconds, 3)} s,`,
+    `${figure(convert.megabytes, 0)} MB at its peak;`,
+    `babylon-mmd only playing with physics: ${figure(playSeconds, 3, ' s')};`,
+    `ratio ${figure(playSeconds / convert.seconds, 1, 'x')}`,
   );
+  for (const { name, contestant, failure } of entries) {
+    if (failure) {
+      console.log(`${name} fails on these files: ${JSON.stringify(failure)}`);
+    }
+    if ((contestant.mostFrames ?? frames) < frames) {
+      console.log(`${name} is timed on the middle ${contestant.mostFrames} frames only.`);
+    }
+  }
+  if (!quick) {
+    const working = entries.filter((entry) => !entry.failure);
+    await printAgreement(working.reverse(), Math.ceil(frames / 2));
+  }
 }
 
-const [modelPath, motionPath] = process.argv.slice(2);
-if (!/\.pmx$/i.test(modelPath) || !/\.vmd$/i.test(motionPath)) {
-  console.error('Give a PMX file and a VMD file.');
-  process.exit(2);
+async function main() {
+  const { values, positionals: inputs } = parseArgs({
+    allowPositionals: true,
+    options: { quick: { type: 'boolean' }, odori: { type: 'string' } },
+  });
+  const { quick = false, odori = fileURLToPath(at('../../build/odori')) } = values;
+  const fits = inputs.every((file, i) => (i % 2 ? /\.vmd$/i : /\.pm[xd]$/i).test(file));
+  if (inputs.length === 0 || inputs.length % 2 || !fits) {
+    throw new Error(`Give pairs of a PMX or PMD file and a VMD file.\n${USAGE}`);
+  }
+  if (inputs.length === 2) {
+    return compare(inputs, odori, quick);
+  }
+  // A process for each pair, so that none inherits another's heap or a peer's crash.
+  const self = [fileURLToPath(import.meta.url), `--odori=${odori}`, ...(quick ? ['--quick'] : [])];
+  for (let i = 0; i < inputs.length; i += 2) {
+    const words = [...self, '--', ...inputs.slice(i, i + 2)];
+    if (spawnSync(process.execPath, words, { stdio: 'inherit' }).status !== 0) {
+      process.exitCode = 1;
+    }
+  }
 }
-const files = { model: read(modelPath), motion: read(motionPath) };
-const ours = await odoriPackage(files);
-const { babylon } = await import(at('../../build/peers/babylon.mjs').href);
-const wasm = read(at('node_modules/babylon-mmd/esm/Runtime/Optimized/wasm/spr/index_bg.wasm'));
-const both = [await babylon(files, wasm), ours];
-const { frames } = ours;
-const command = fileURLToPath(at('../../build/odori'));
-const native = JSON.parse(
-  execFileSync(command, ['bench', '-q', '--json', modelPath, motionPath], { encoding: 'utf8' }),
-);
 
-/** @type {[string, string, number, number, Parameters<typeof race>[2]][]} */
-const measures = [
-  ['Load model, ms', 'model_load_ms', 1000, LOAD_ROUNDS, (c, time) => c.loadModel(time)],
-  ['Load and bind motion, ms', 'motion_load_ms', 1000, LOAD_ROUNDS, (c, t) => c.loadMotion(t)],
-  ['Pose, µs a frame', 'pose_us', frames, PLAY_ROUNDS, (c, t) => c.play(t, false, frames)],
-  [
-    'With physics at 60 Hz',
-    'pose_physics_us',
-    frames,
-    PLAY_ROUNDS,
-    (c, t) => c.play(t, true, frames),
-  ],
-];
-const printRow = (/** @type {string} */ label, /** @type {string[]} */ cells) =>
-  console.log(label.padEnd(26) + cells.map((cell) => cell.padStart(14)).join(''));
-printRow('', ['babylon-mmd', 'odori WASM', 'ratio', 'odori native', 'ratio']);
-for (const [label, key, divisor, rounds, trial] of measures) {
-  const [theirs, web] = (await race(both, rounds, trial)).map((time) => time / divisor);
-  const beside = (/** @type {number} */ time) => [
-    time.toFixed(2),
-    `${(theirs / time).toFixed(1)}x`,
-  ];
-  printRow(label, [theirs.toFixed(2), ...beside(web), ...beside(native[key])]);
-}
-await printAgreement(both, Math.ceil(frames / 2));
+await main().catch((error) => {
+  // A command that failed has said why.
+  if (!error.stderr?.length) {
+    console.error(error.message);
+  }
+  process.exitCode = 1;
+});

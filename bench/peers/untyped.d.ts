@@ -1,0 +1,2 @@
+// three ships no types, and the benchmark reaches past its public interface.
+declare module 'three/addons/*';
