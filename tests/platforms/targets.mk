@@ -35,7 +35,7 @@ test-windows: native-hash
 	@$(call test_preset,windows)
 
 test-wasm: native-hash
-	@tools/install-packages wasm node
+	@tools/install-packages wasm
 	@tools/fetch-sources cmocka
 	@emcmake $(call test_preset,wasm-core)
 
