@@ -16,7 +16,7 @@ native-hash:
 
 # $(call test_preset,PRESET)
 test_preset = $(call build,build/$(1),--preset $(1) -DODORI_BUILD_TESTS=ON,all) && \
-              ctest --test-dir build/$(1) -j $(JOBS) --timeout 900 --output-on-failure
+              ctest --test-dir build/$(1) -j $(JOBS) --timeout 900 --output-on-failure $(CTEST_OPTIONS)
 
 test-arm64: native-hash
 	@tools/install-packages arm64
