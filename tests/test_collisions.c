@@ -64,7 +64,7 @@ static void compare_shapes(odori_shape first, int second, int32_t lanes) {
         bool on_ground = second == SHAPE_GROUND;
         BulletShape a = random_shape(&random, first, on_ground ? 1 : 10);
         BulletShape b = random_shape(&random, on_ground ? first : (odori_shape)second, 10);
-        BulletPoint ours[4], theirs[4];
+        BulletPoint ours[4] = {0}, theirs[4] = {0};
         int our_count = collide(world, &a, on_ground ? NULL : &b, ours);
         int their_count = bullet_collide(&a, on_ground ? NULL : &b, theirs);
         double our_gap = our_count > 0 ? fmin(deepest(ours, our_count)->gap, 0) : 0;

@@ -15,7 +15,7 @@
 enum { PAIRS_PER_BODY = 64, MANIFOLDS_PER_BODY = 16, CONTACTS_PER_BODY = 24 };
 
 static const BodyDef ground_def = {.shape = SHAPE_GROUND,
-                                   .pose = {{0, 0, 0, 1}},
+                                   .pose = {.rotation = {0, 0, 0, 1}},
                                    .restitution = 0.88f,
                                    .friction = 0.5f,
                                    .groups = 0x8000,

@@ -38,8 +38,8 @@ World *odori_world_create(Arena *arena, int32_t body_count, int32_t joint_count,
 void odori_world_restart(World *world);
 
 // These two keep the bodies where they are. Joints must be defined again after their bodies.
-void odori_world_define_body(World *world, int32_t body, const BodyDef *def);
-void odori_world_define_joint(World *world, int32_t joint, const JointDef *def);
+void odori_world_define_body(World *world, int32_t index, const BodyDef *wild);
+void odori_world_define_joint(World *world, int32_t index, const JointDef *def);
 
 void odori_world_set_step(World *world, float seconds);
 void odori_world_set_gravity(World *world, Vec3 gravity);
@@ -56,7 +56,7 @@ void odori_world_place(World *world, int32_t body, Transform pose);
 void odori_world_set_dynamic(World *world, int32_t body, bool dynamic);
 
 // Both impulses are along the world's axes.
-void odori_world_push(World *world, int32_t body, Vec3 impulse, Vec3 angular_impulse);
+void odori_world_push(World *world, int32_t index, Vec3 impulse, Vec3 angular_impulse);
 
 // Moves every body, with its velocity and its contacts, as if it had always been there.
 void odori_world_carry(World *world, Transform change);
@@ -64,8 +64,8 @@ void odori_world_carry(World *world, Transform change);
 // A snapshot holds all that later steps depend on. Its size, a multiple of 16, varies with the
 // contacts; odori_world_save() returns it, and writes only if it fits in `room`.
 size_t odori_world_usual_snapshot_size(const World *world);
-size_t odori_world_save(const World *world, void *snapshot, size_t room);
-void odori_world_restore(World *world, const void *snapshot);
+size_t odori_world_save(const World *world, void *memory, size_t room);
+void odori_world_restore(World *world, const void *memory);
 
 Transform odori_world_pose(const World *world, int32_t body);
 

@@ -88,9 +88,9 @@ static odori_bone *add_bone(Dancer *dancer, const BonePlan *plan, Side side) {
 }
 
 static void follow_by_half(Dancer *dancer, Bone follower, Bone source, Side side) {
-    odori_bone *bone = &dancer->bones[bone_on_side(follower, side)];
+    odori_bone *bone = &dancer->bones[bone_on_side((int32_t)follower, side)];
     bone->flags |= ODORI_BONE_APPEND_ROTATION;
-    bone->append_source = bone_on_side(source, side);
+    bone->append_source = bone_on_side((int32_t)source, side);
     bone->append_ratio = 0.5f;
 }
 
