@@ -23,7 +23,7 @@ static uint64_t bits_at(const uint8_t *bytes, size_t count) {
 
 // Scales the bits under a mask to 0..255.
 static uint8_t channel_of(uint32_t pixel, uint32_t mask) {
-    return mask ? (uint8_t)(((uint64_t)(pixel & mask) * 255 + mask / 2) / mask) : 255;
+    return (uint8_t)(mask ? ((uint64_t)(pixel & mask) * 255 + mask / 2) / mask : 255);
 }
 
 static void decode_colors(const uint8_t *block, bool may_cut_out, Tile tile) {
