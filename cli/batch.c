@@ -10,22 +10,23 @@
 #include <string.h>
 #include <strings.h>
 
-typedef struct Item {
-    const char *path;
-    char output[PATH_CAPACITY];
-} Item;
-
 typedef struct Batch {
     const Options *options;
     ConvertOne *convert_one;
     odori_host host, quiet_host; // the second shows no progress
-    const char *model_path;
+    const char *model_path, *extension;
     Inputs shared; // the model and the tables
     odori_assets *assets;
-    Item *items;
-    int count;
+    const char **motion_paths;
+    char **real_inputs; // where the inputs that exist really lead, sorted
+    int count, real_count;
     atomic_int done, failed;
 } Batch;
+
+static int out_of_memory(void) {
+    report_failure("out of memory");
+    return EXIT_FAILED;
+}
 
 // Anything else is taken for a motion, so that an unreadable file fails by itself. A missing or
 // broken model is known by its name, and stops everything.
@@ -40,30 +41,18 @@ static bool is_model(const char *path) {
                     strcasecmp(dot, ".zip") == 0));
 }
 
-// Names that differ only in case are one file on Windows and macOS. Returns an exit status.
-static int list_items(Batch *batch, const char *extension) {
+// Returns an exit status.
+static int list_motions(Batch *batch) {
     const Options *options = batch->options;
     for (int i = 0; i < options->input_count; i++) {
         const char *path = options->inputs[i];
-        if (is_model(path) && batch->model_path) {
+        if (!is_model(path)) {
+            batch->motion_paths[batch->count++] = path;
+        } else if (batch->model_path) {
             return usage_error(options, "%s and %s are both a model, a folder or a zip; give one",
                                batch->model_path, path);
-        }
-        if (is_model(path)) {
+        } else {
             batch->model_path = path;
-            continue;
-        }
-        const char *name = file_name_in(path);
-        const char *dot = strrchr(name, '.');
-        Item *item = &batch->items[batch->count++];
-        item->path = path;
-        snprintf(item->output, sizeof item->output, "%s/%.*s%s", options->out_dir,
-                 (int)(dot ? (size_t)(dot - name) : strlen(name)), name, extension);
-        for (const Item *other = batch->items; other < item; other++) {
-            if (strcasecmp(other->output, item->output) == 0) {
-                return usage_error(options, "%s and %s would both become %s", other->path, path,
-                                   item->output);
-            }
         }
     }
     return batch->count > 0
@@ -71,27 +60,77 @@ static int list_items(Batch *batch, const char *extension) {
                : usage_error(options, "--out-dir needs motions, as in model.pmx motions/*.vmd");
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    char real_a[PATH_CAPACITY], real_b[PATH_CAPACITY];
-    return follow_links(a, real_a) && follow_links(b, real_b) && strcmp(real_a, real_b) == 0;
+static void name_output(const Batch *batch, const char *motion_path, char output[PATH_CAPACITY]) {
+    const char *name = file_name_in(motion_path);
+    snprintf(output, PATH_CAPACITY, "%s/%.*s%s", batch->options->out_dir, stem_length(name), name,
+             batch->extension);
 }
 
-static bool would_overwrite_an_input(const Options *options, const char *output) {
-    FileStatus status;
-    for (int i = 0; i < options->input_count && inspect_file(output, &status); i++) {
-        if (is_same_file(output, options->inputs[i])) {
-            return true;
+// Names that differ only in case are one file on Windows and macOS.
+static int compare_stems(const void *a, const void *b) {
+    const char *first = file_name_in(*(const char *const *)a);
+    const char *second = file_name_in(*(const char *const *)b);
+    int difference = stem_length(first) - stem_length(second);
+    return difference != 0 ? difference : strncasecmp(first, second, (size_t)stem_length(first));
+}
+
+// Returns an exit status.
+static int refuse_shared_outputs(const Batch *batch) {
+    size_t count = (size_t)batch->count;
+    const char **paths = malloc(count * sizeof *paths);
+    if (!paths) {
+        return out_of_memory();
+    }
+    memcpy(paths, batch->motion_paths, count * sizeof *paths);
+    qsort(paths, count, sizeof *paths, compare_stems);
+    int status = EXIT_DONE;
+    for (size_t i = 1; i < count && status == EXIT_DONE; i++) {
+        if (compare_stems(&paths[i - 1], &paths[i]) == 0) {
+            char output[PATH_CAPACITY];
+            name_output(batch, paths[i], output);
+            status = usage_error(batch->options, "%s and %s would both become %s", paths[i - 1],
+                                 paths[i], output);
         }
     }
-    return false;
+    free(paths);
+    return status;
+}
+
+static int compare_texts(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+// Returns an exit status.
+static int resolve_inputs(Batch *batch) {
+    for (int i = 0; i < batch->options->input_count; i++) {
+        char real[PATH_CAPACITY];
+        if (follow_links(batch->options->inputs[i], real)) {
+            char *copy = strdup(real);
+            if (!copy) {
+                return out_of_memory();
+            }
+            batch->real_inputs[batch->real_count++] = copy;
+        }
+    }
+    qsort(batch->real_inputs, (size_t)batch->real_count, sizeof(char *), compare_texts);
+    return EXIT_DONE;
+}
+
+static bool is_an_input(const Batch *batch, const char *path) {
+    char real[PATH_CAPACITY];
+    return follow_links(path, real) &&
+           bsearch(&(const char *){real}, batch->real_inputs, (size_t)batch->real_count,
+                   sizeof(char *), compare_texts);
 }
 
 static void convert_item(void *context, int32_t index) {
     Batch *batch = context;
-    Item *item = &batch->items[index];
+    const char *path = batch->motion_paths[index];
+    char output[PATH_CAPACITY];
+    name_output(batch, path, output);
     Options options = *batch->options;
-    options.output = item->output;
-    Options loading = {options.command, &item->path, 1, .encoding = options.encoding};
+    options.output = output;
+    Options loading = {options.command, &path, 1, .encoding = options.encoding};
     Inputs own;
     int status = load_inputs(&own, &loading, &batch->quiet_host);
     Inputs inputs = batch->shared;
@@ -101,9 +140,9 @@ static void convert_item(void *context, int32_t index) {
     inputs.motion_count = own.motion_count;
     inputs.error = own.error;
     Performance performance = {0};
-    if (status == EXIT_DONE && would_overwrite_an_input(batch->options, item->output)) {
+    if (status == EXIT_DONE && is_an_input(batch, output)) {
         set_error(&inputs.error, ODORI_ERROR_IO, "%.500s is an input; choose another --out-dir",
-                  item->output);
+                  output);
         status = EXIT_FAILED;
     } else if (status == EXIT_DONE) {
         status = prepare_performance(&performance, &inputs, 0, 1, &inputs.error)
@@ -112,8 +151,8 @@ static void convert_item(void *context, int32_t index) {
     }
     if (status != EXIT_DONE) {
         batch->failed++;
-        bool names_it = strstr(inputs.error.message, item->path) != NULL;
-        report_failure("%s%s%s", names_it ? "" : item->path, names_it ? "" : ": ",
+        bool names_it = strstr(inputs.error.message, path) != NULL;
+        report_failure("%s%s%s", names_it ? "" : path, names_it ? "" : ": ",
                        inputs.error.status != ODORI_OK ? inputs.error.message : "not converted");
     }
     free_performance(&performance);
@@ -155,15 +194,17 @@ static bool make_folder_and_parents(const char *path) {
 
 int convert_each(const Options *options, Format format, const char *extension,
                  ConvertOne *convert_one) {
-    Batch batch = {options, convert_one, console_host(options),
-                   .items = calloc((size_t)options->input_count, sizeof(Item))};
-    if (!batch.items) {
-        report_failure("out of memory");
-        return EXIT_FAILED;
-    }
+    Batch batch = {options,
+                   convert_one,
+                   console_host(options),
+                   .extension = extension,
+                   .motion_paths = calloc((size_t)options->input_count, sizeof(char *)),
+                   .real_inputs = calloc((size_t)options->input_count, sizeof(char *))};
     batch.quiet_host = batch.host;
     batch.quiet_host.progress = NULL;
-    int status = list_items(&batch, extension);
+    int status = batch.motion_paths && batch.real_inputs ? list_motions(&batch) : out_of_memory();
+    status = status == EXIT_DONE ? refuse_shared_outputs(&batch) : status;
+    status = status == EXIT_DONE ? resolve_inputs(&batch) : status;
     status = status == EXIT_DONE ? import_model(&batch, format) : status;
     if (status == EXIT_DONE && !make_folder_and_parents(options->out_dir)) {
         report_failure("cannot make the folder %s: %s", options->out_dir, strerror(errno));
@@ -179,6 +220,10 @@ int convert_each(const Options *options, Format format, const char *extension,
     }
     odori_assets_free(batch.assets);
     free_inputs(&batch.shared);
-    free(batch.items);
+    for (int i = 0; i < batch.real_count; i++) {
+        free(batch.real_inputs[i]);
+    }
+    free(batch.real_inputs);
+    free(batch.motion_paths);
     return status;
 }

@@ -162,12 +162,15 @@ bool moves_model(const odori_motion *motion) {
            0;
 }
 
+int stem_length(const char *file_name) {
+    const char *dot = strrchr(file_name, '.');
+    return (int)(dot ? (size_t)(dot - file_name) : strlen(file_name));
+}
+
 // Bytes of a file name that are not UTF-8 would be no text in a glTF.
 static void set_name(Performance *performance, const char *path) {
     const char *name = file_name_in(path);
-    const char *dot = strrchr(name, '.');
-    snprintf(performance->name, sizeof performance->name, "%.*s",
-             dot ? (int)(dot - name) : (int)strlen(name), name);
+    snprintf(performance->name, sizeof performance->name, "%.*s", stem_length(name), name);
     json_t *text = json_string(performance->name);
     for (char *at = performance->name; !text && *at; at++) {
         *at = (char)(*at & 0x80 ? '_' : *at);

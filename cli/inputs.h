@@ -44,6 +44,9 @@ bool read_file(const char *path, odori_bytes *bytes, odori_error *error);
 __attribute__((format(printf, 3, 4))) bool set_error(odori_error *error, odori_status status,
                                                      const char *format, ...);
 
+// The bytes before the extension.
+int stem_length(const char *file_name);
+
 // Tells whether the motion has anything for a model.
 bool moves_model(const odori_motion *motion);
 

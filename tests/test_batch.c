@@ -64,6 +64,25 @@ TEST(no_output_replaces_an_input_or_another_output) {
     assert_int_equal(ODORI("convert", dance, "--out-dir", folder, "-o", "x.glb").status, 2);
 }
 
+TEST(twins_and_linked_inputs_are_found_among_many) {
+    enum { MOTIONS = 40 };
+    const char *folder = scratch_folder(), *out = scratch_folder();
+    const char *words[MOTIONS + 7] = {"convert", "--out-dir", out, "--format", "vmd"};
+    for (int i = 0; i < MOTIONS; i++) {
+        const char *name = text_of("m%d.vmd", i * 17 % MOTIONS);
+        words[5 + i] = copy_of(sample_path("camera.vmd"), folder, name, 0);
+    }
+    assert_int_equal(symlink(text_of("%s/m30.vmd", folder), text_of("%s/m3.vmd", out)), 0);
+    Run run = run_odori(words);
+    assert_contains(run.err, "m3.vmd is an input");
+    assert_contains(run.err, "1 of 40 motions");
+    words[5 + MOTIONS] = "elsewhere/M17.vpd";
+    run = run_odori(words);
+    assert_int_equal(run.status, 2);
+    assert_contains(run.err, "/m17.vmd");
+    assert_contains(run.err, "elsewhere/M17.vpd");
+}
+
 TEST(a_mistyped_model_stops_everything) {
     const char *folder = scratch_folder();
     Run run = ODORI("convert", text_of("%s/gone.pmx", folder), sample_path("dance.vmd"),
@@ -79,6 +98,7 @@ int main(void) {
             each_motion_gets_what_converting_it_alone_gives_and_a_bad_one_stops_nothing),
         cmocka_unit_test(the_models_warnings_come_once),
         cmocka_unit_test(no_output_replaces_an_input_or_another_output),
+        cmocka_unit_test(twins_and_linked_inputs_are_found_among_many),
         cmocka_unit_test(a_mistyped_model_stops_everything),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
