@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { SNAPSHOT_FRAMES = 10 };
+
 typedef struct Sampling {
     Table table;
     const odori_model *model;
@@ -115,6 +117,16 @@ static bool prepare_names(Sampling *sampling, const Options *options, Inputs *in
     return complete || set_error(&inputs->error, ODORI_ERROR_MEMORY, "out of memory");
 }
 
+static bool goes_back(const char *list) {
+    double furthest = 0;
+    for (FrameRange range; list && read_frame_range(&list, &range); furthest = range.last) {
+        if (range.first < furthest) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool prepare(Sampling *sampling, const Options *options, Inputs *inputs,
                     const Performance *performance) {
     if (sampling->table == TABLE_CAMERA) {
@@ -123,6 +135,7 @@ static bool prepare(Sampling *sampling, const Options *options, Inputs *inputs,
     }
     odori_player_options playing = player_options(options, inputs->host, ODORI_SPACE_MMD);
     playing.no_physics |= sampling->table == TABLE_MORPHS;
+    playing.snapshot_frames = goes_back(options->frames) ? SNAPSHOT_FRAMES : 0;
     sampling->player =
         odori_player_create(sampling->model, performance->binding, &playing, &inputs->error);
     if (!sampling->player || sampling->table != TABLE_VERTICES) {

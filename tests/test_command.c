@@ -131,6 +131,17 @@ TEST(sample_prints_each_table_in_each_space) {
     }
 }
 
+TEST(frames_in_any_order_have_the_values_that_they_have_alone) {
+    const char *rows = strchr(DONE("sample", DANCER, DANCE, "--frames", "45,7.5,45,20,0,31"), '\n');
+    for (const char **frame = (const char *[]){"45", "7.5", "45", "20", "0", "31", NULL}; *frame;
+         frame++) {
+        const char *alone = strchr(DONE("sample", DANCER, DANCE, "--frames", *frame), '\n');
+        REQUIRE(strncmp(rows, alone, strlen(alone)) == 0, "frame %s differs", *frame);
+        rows += strlen(alone) - 1;
+    }
+    assert_string_equal(rows, "\n");
+}
+
 TEST(names_stay_text) {
     odori_model *model = TEXTURED("\033[2J.png");
     model->name = "a\t\"b\"\033[31m\u202E\u202C";
@@ -415,6 +426,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(usage_and_failure_have_their_own_statuses),
         cmocka_unit_test(sample_prints_each_table_in_each_space),
+        cmocka_unit_test(frames_in_any_order_have_the_values_that_they_have_alone),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(info_counts_what_a_file_holds),
         cmocka_unit_test(bench_reports_every_figure),
