@@ -1,8 +1,9 @@
-# A thin front over CMake. README.md says what each target is for.
+# A thin front over CMake. docs/development.md says what each target is for.
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+PREFIX ?= /usr/local
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all packages demo test lint cp932-table clean
+.PHONY: all packages demo test lint install deb cp932-table clean
 
 # $(call build,FOLDER,CMAKE OPTIONS,TARGETS)
 build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_OPTIONS) && \
@@ -30,6 +31,15 @@ lint:
 	@tools/install-packages build test bench lint
 	@cmake -S . -B build --log-level=WARNING -DODORI_BUILD_TESTS=ON -DODORI_BUILD_BENCH=ON $(CMAKE_OPTIONS)
 	tools/lint build
+
+install:
+	@$(call build,build,,all)
+	cmake --install build --prefix $(PREFIX)
+
+deb:
+	@tools/install-packages build install
+	@$(call build,build,,all)
+	cd build && cpack
 
 cp932-table:
 	@$(call build,build,,odori-cp932-table)

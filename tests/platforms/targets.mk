@@ -1,5 +1,3 @@
-include packaging/targets.mk
-
 .PHONY: windows test-platforms test-windows test-arm64 test-wasm test-install native-hash
 
 test-platforms: test-arm64 test-windows test-wasm
