@@ -1,21 +1,23 @@
 // Plays a motion and records every bone.
 #include "base/space.h"
 #include "clip/looks.h"
+#include "clip/playback.h"
 #include "clip/reduce.h"
 #include "clip/thin.h"
-#include "player/player.h"
 
 #define LOOP_BLEND_SECONDS 1.0f
 #define CYCLIC_WITHIN 0.05f // MMD units between a bone's places on the first and last frames
 
-// Frames are recorded this many at a time, bone by bone. One at a time, each key of a large rig
-// would land on a page of its own.
-enum { BATCH_FRAMES = 16 };
-
 typedef struct BoneTakes {
     Take position, rotation;
-    Transform waiting[BATCH_FRAMES];
 } BoneTakes;
+
+typedef struct Baker {
+    Recorder recorder;
+    Space space;
+    BoneTakes *bones;
+    Looks *looks;
+} Baker;
 
 // Whether the whole motion ends as it starts, so that it can be played round again without a jolt.
 static bool is_cyclic(Arena *scratch, const odori_binding *binding,
@@ -66,59 +68,41 @@ static void close_loop(const Recorder *recorder, odori_channel *channel) {
     }
 }
 
-static BoneTakes *begin_bones(Arena *scratch, const Rig *rig, odori_space host_space) {
-    Space space = odori_space_of(scratch->job, host_space);
+static BoneTakes *begin_bones(Arena *scratch, const Rig *rig, const Space *space) {
     BoneTakes *takes = NEW(scratch, BoneTakes, rig->bone_count);
     for (int32_t i = 0; takes && i < rig->bone_count; i++) {
-        Vec3 rest = space_point(&space, rig->bones[i].offset);
+        Vec3 rest = space_point(space, rig->bones[i].offset);
         takes[i].position = odori_take(ODORI_CHANNEL_POSITION, i, &rest);
         takes[i].rotation = odori_take(ODORI_CHANNEL_ROTATION, i, &QUAT_IDENTITY);
     }
     return takes;
 }
 
-static void record_batch(Recorder *recorder, BoneTakes *bone, int32_t last_frame) {
-    for (int32_t frame = last_frame - last_frame % BATCH_FRAMES; frame <= last_frame; frame++) {
-        const Transform *local = &bone->waiting[frame % BATCH_FRAMES];
-        odori_record(recorder, &bone->position, frame, &local->position);
-        odori_record(recorder, &bone->rotation, frame, &local->rotation);
+// Bone by bone: frame by frame, each key of a large rig would land on a page of its own.
+static void record_poses(void *context, int32_t first, const Pose *poses, int32_t count) {
+    Baker *baker = context;
+    Vec3 positions[MOST_POSES_AT_ONCE];
+    Quat rotations[MOST_POSES_AT_ONCE];
+    for (int32_t bone = 0; bone < poses->rig->bone_count; bone++) {
+        for (int32_t i = 0; i < count; i++) {
+            Transform local = space_transform(&baker->space, pose_local(&poses[i], bone));
+            positions[i] = local.position;
+            rotations[i] = local.rotation;
+        }
+        odori_record_run(&baker->recorder, &baker->bones[bone].position, first, count, positions);
+        odori_record_run(&baker->recorder, &baker->bones[bone].rotation, first, count, rotations);
     }
-}
-
-// `lead_in` frames are played first, unrecorded.
-static void record_frames(Recorder *recorder, odori_player *player, BoneTakes *bones, Looks *looks,
-                          double lead_in) {
-    Job *job = recorder->arena->job;
-    int32_t bone_count = odori_player_pose(player)->rig->bone_count;
-    double end = lead_in + recorder->frames[recorder->frame_count - 1];
-    int32_t next = 0;
-    for (int32_t calls = 0; next < recorder->frame_count && !job->failed; calls++) {
-        double now = odori_player_frame(player);
-        if (calls % 32 == 0) {
-            odori_progress(job, "baking", end > 0 ? now / end : 0);
-        }
-        double wanted = lead_in + recorder->frames[next];
-        double frame = fmin(wanted, now + ODORI_FRAMES_PER_SECOND);
-        odori_player_go_to(player, frame);
-        if (frame < wanted) {
-            continue;
-        }
-        const Transform *local = odori_player_local(player);
-        bool ends_batch = (next + 1) % BATCH_FRAMES == 0 || next + 1 == recorder->frame_count;
-        for (int32_t i = 0; i < bone_count; i++) {
-            bones[i].waiting[next % BATCH_FRAMES] = local[i];
-            if (ends_batch) {
-                record_batch(recorder, &bones[i], next);
-            }
-        }
-        odori_record_looks(recorder, looks, next++, odori_player_pose(player));
+    for (int32_t i = 0; i < count; i++) {
+        odori_record_looks(&baker->recorder, baker->looks, first + i, &poses[i]);
     }
 }
 
 static void bake(Arena *scratch, odori_clip *clip, const odori_binding *binding,
                  odori_clip_options options) {
     Job *job = scratch->job;
-    Recorder recorder = odori_recorder(clip, binding->motion, &options);
+    Baker baker = {odori_recorder(clip, binding->motion, &options),
+                   .space = odori_space_of(job, clip->space)};
+    Recorder *recorder = &baker.recorder;
     // A cyclic motion is played round once first, so the hair starts with the swing that it ends
     // with.
     bool cyclic = options.loop && !job->failed && is_cyclic(scratch, binding, &options);
@@ -128,25 +112,24 @@ static void bake(Arena *scratch, odori_clip *clip, const odori_binding *binding,
         return;
     }
     const Pose *pose = odori_player_pose(player);
-    BoneTakes *bones = begin_bones(scratch, pose->rig, clip->space);
-    Looks *looks = odori_looks_begin(scratch, binding, clip->space);
-    if (bones && looks) {
-        record_frames(&recorder, player, bones, looks,
-                      options.player.loop ? binding->motion->last_frame : 0);
-    }
+    baker.bones = begin_bones(scratch, pose->rig, &baker.space);
+    baker.looks = odori_looks_begin(scratch, binding, clip->space);
+    double lead_in = options.player.loop ? binding->motion->last_frame : 0;
+    odori_play_frames(scratch, &(Playback){binding, options.player, player, recorder->frame_count,
+                                           recorder->frames, lead_in, record_poses, &baker});
     int32_t capacity = 0;
-    for (int32_t i = 0; bones && i < 2 * pose->rig->bone_count && !job->failed; i++) {
-        Take *take = i % 2 ? &bones[i / 2].rotation : &bones[i / 2].position;
+    for (int32_t i = 0; baker.bones && i < 2 * pose->rig->bone_count && !job->failed; i++) {
+        Take *take = i % 2 ? &baker.bones[i / 2].rotation : &baker.bones[i / 2].position;
         if (options.loop && take->channel.values && (cyclic || pose->simulated[i / 2])) {
-            close_loop(&recorder, &take->channel);
+            close_loop(recorder, &take->channel);
         }
-        odori_keep_take(clip, &capacity, &recorder, take, false);
+        odori_keep_take(clip, &capacity, recorder, take, false);
     }
     if (!job->failed) {
-        odori_keep_looks(clip, &capacity, &recorder, looks);
+        odori_keep_looks(clip, &capacity, recorder, baker.looks);
     }
     if (options.reduce_millimetres > 0 && !job->failed) {
-        odori_reduce_bones(clip, &recorder, pose->rig, options.reduce_millimetres);
+        odori_reduce_bones(clip, recorder, pose->rig, options.reduce_millimetres);
     }
     odori_player_free(player);
 }

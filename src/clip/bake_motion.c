@@ -5,9 +5,8 @@
 // physics off, give that pose?
 #include "base/name_table.h"
 #include "base/text.h"
-#include "clip/recorder.h"
+#include "clip/playback.h"
 #include "format/vmd_layout.h"
-#include "player/player.h"
 #include "pose/sampler.h"
 
 #include <odori/limits.h>
@@ -27,7 +26,6 @@ typedef struct BakedBone {
 typedef struct Baker {
     Arena *scratch;
     const odori_binding *binding;
-    const Pose *solved;
     Pose replay;
     Sampler sampler;
     BakedBone *bones;
@@ -40,7 +38,7 @@ static bool differ(Transform a, Transform b) {
            vec3_length(vec3_sub(a.position, b.position)) > 10 * UNCHANGED_WITHIN;
 }
 
-static void solve_backwards(Baker *baker) {
+static void solve_backwards(Baker *baker, const Pose *solved) {
     Pose *replay = &baker->replay;
     int32_t count = replay->rig->bone_count;
     memset(replay->ik_on, false, (size_t)count);
@@ -55,7 +53,7 @@ static void solve_backwards(Baker *baker) {
         for (int32_t i = 0; i < count; i++) {
             Transform *wanted = &baker->bones[i].wanted;
             Transform got = replay->motion[i];
-            Transform goal = baker->solved->motion[i];
+            Transform goal = solved->motion[i];
             if (baker->bones[i].appends && differ(got, goal)) {
                 Quat undo_append = quat_mul(quat_inverse(got.rotation), wanted->rotation);
                 wanted->rotation = quat_normalize(quat_mul(goal.rotation, undo_append));
@@ -67,7 +65,7 @@ static void solve_backwards(Baker *baker) {
     }
 }
 
-static void bake_frame(Baker *baker, int32_t frame) {
+static void bake_frame(Baker *baker, int32_t frame, const Pose *solved) {
     Pose *replay = &baker->replay;
     int32_t count = replay->rig->bone_count;
     odori_sampler_read(&baker->sampler, frame, replay);
@@ -78,15 +76,15 @@ static void bake_frame(Baker *baker, int32_t frame) {
     for (int32_t i = 0; i < count; i++) {
         BakedBone *bone = &baker->bones[i];
         bone->morphed = replay->motion[i];
-        bone->wanted = bone->appends ? bone->morphed : baker->solved->motion[i];
+        bone->wanted = bone->appends ? bone->morphed : solved->motion[i];
     }
-    solve_backwards(baker);
+    solve_backwards(baker, solved);
     for (int32_t i = 0; i < count; i++) {
         BakedBone *bone = &baker->bones[i];
         if (!bone->keys) {
             continue;
         }
-        bone->simulated |= baker->solved->simulated[i];
+        bone->simulated |= solved->simulated[i];
         bone->changed |= bone->simulated || differ(bone->wanted, bone->morphed);
         Quat undo_morphs = quat_mul(bone->keyed.rotation, quat_inverse(bone->morphed.rotation));
         bone->keys[frame] = (odori_bone_key){
@@ -105,8 +103,14 @@ static void bake_frame(Baker *baker, int32_t frame) {
     }
 }
 
+static void bake_frames(void *baker, int32_t first, const Pose *poses, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        bake_frame(baker, first + i, &poses[i]);
+    }
+}
+
 static void make_room(Baker *baker) {
-    const Rig *rig = baker->solved->rig;
+    const Rig *rig = baker->replay.rig;
     const odori_model *model = rig->model;
     bool *can_change = NEW(baker->scratch, bool, rig->bone_count);
     if (!can_change) {
@@ -203,22 +207,17 @@ static odori_tracks list_ik_tracks(const Baker *baker) {
     return tracks;
 }
 
-static odori_motion *bake(Arena *scratch, const odori_binding *binding, odori_player *player) {
+static odori_motion *bake(Arena *scratch, const odori_binding *binding,
+                          odori_player_options options, odori_player *player) {
     Job *job = scratch->job;
-    const Pose *solved = odori_player_pose(player);
-    Baker baker = {scratch, binding, solved,
-                   .frame_count = (int32_t)binding->motion->last_frame + 1};
-    baker.replay = odori_pose_create(scratch, solved->rig);
+    const Rig *rig = odori_player_pose(player)->rig;
+    Baker baker = {scratch, binding, .frame_count = (int32_t)binding->motion->last_frame + 1};
+    baker.replay = odori_pose_create(scratch, rig);
     baker.sampler = odori_sampler_create(scratch, binding);
-    baker.bones = NEW(scratch, BakedBone, solved->rig->bone_count);
+    baker.bones = NEW(scratch, BakedBone, rig->bone_count);
     make_room(&baker);
-    for (int32_t frame = 0; frame < baker.frame_count && !job->failed; frame++) {
-        odori_player_go_to(player, frame);
-        bake_frame(&baker, frame);
-        if (frame % 32 == 0) {
-            odori_progress(job, "baking", (double)frame / baker.frame_count);
-        }
-    }
+    odori_play_frames(scratch, &(Playback){binding, options, player, baker.frame_count,
+                                           .take = bake_frames, .context = &baker});
     if (job->failed) {
         return NULL;
     }
@@ -248,7 +247,7 @@ odori_motion *odori_motion_bake(const odori_binding *binding, const odori_player
     }
     odori_player *player = odori_player_in_job(&job, binding, options);
     Arena scratch = odori_arena(&job);
-    odori_motion *motion = player ? bake(&scratch, binding, player) : NULL;
+    odori_motion *motion = player ? bake(&scratch, binding, options, player) : NULL;
     odori_arena_release(&scratch);
     odori_player_free(player);
     return odori_object_finish(&job, motion, error);

@@ -1,12 +1,22 @@
 // Plays a motion and records it as humanoid bones and morph weights.
 #include "asset/humanoid_bones.h"
+#include "base/space.h"
+#include "clip/playback.h"
 #include "clip/recorder.h"
-#include "player/player.h"
 
 #include <odori/humanoid.h>
 
 // Takes: the hips' position, each joint's rotation, then each morph's weight.
 enum { FIRST_ROTATION = 1, FIRST_WEIGHT = FIRST_ROTATION + ODORI_HUMANOID_BONE_COUNT };
+
+typedef struct Baker {
+    const odori_humanoid *humanoid;
+    Recorder recorder;
+    Space space;
+    Take *takes;
+    Transform *world; // these two are scratch for one frame
+    float *weights;
+} Baker;
 
 // A group is an expression of its own, so its children must not count it again.
 static void take_groups_back(const odori_model *model, float *weights) {
@@ -36,35 +46,51 @@ static Take *begin_takes(Arena *scratch, int32_t count) {
     return takes;
 }
 
+static void record_pose(Baker *baker, int32_t frame, const Pose *posed) {
+    const odori_model *model = posed->rig->model;
+    Recorder *recorder = &baker->recorder;
+    for (int32_t i = 0; i < model->bone_count; i++) {
+        baker->world[i] = space_transform(&baker->space, posed->world[i]);
+    }
+    odori_humanoid_pose pose;
+    odori_humanoid_retarget(baker->humanoid, baker->world, &pose);
+    odori_record(recorder, &baker->takes[0], frame, &pose.hips_position);
+    for (int32_t slot = 0; slot < ODORI_HUMANOID_BONE_COUNT; slot++) {
+        odori_record(recorder, &baker->takes[FIRST_ROTATION + slot], frame, &pose.rotations[slot]);
+    }
+    memcpy(baker->weights, posed->weights, sizeof(float) * (size_t)model->morph_count);
+    take_groups_back(model, baker->weights);
+    for (int32_t i = 0; i < model->morph_count; i++) {
+        odori_record(recorder, &baker->takes[FIRST_WEIGHT + i], frame, &baker->weights[i]);
+    }
+}
+
+static void record_poses(void *baker, int32_t first, const Pose *poses, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        record_pose(baker, first + i, &poses[i]);
+    }
+}
+
 static void bake(Arena *scratch, odori_clip *clip, const odori_binding *binding,
                  const odori_humanoid *humanoid, odori_clip_options options) {
     Job *job = scratch->job;
     const odori_model *model = binding->model;
-    Recorder recorder = odori_recorder(clip, binding->motion, &options);
+    Baker baker = {humanoid, odori_recorder(clip, binding->motion, &options),
+                   .space = odori_space_of(job, clip->space)};
     options.player.no_physics = true;
     odori_player *player = odori_player_in_job(job, binding, options.player);
-    int32_t take_count = FIRST_WEIGHT + model->morph_count;
-    Take *takes = begin_takes(scratch, take_count);
-    float *weights = NEW(scratch, float, model->morph_count);
-    for (int32_t frame = 0; frame < recorder.frame_count && !job->failed; frame++) {
-        if (frame % 256 == 0) {
-            odori_progress(job, "baking", (double)frame / recorder.frame_count);
-        }
-        odori_player_go_to(player, recorder.frames[frame]);
-        odori_humanoid_pose pose;
-        odori_humanoid_retarget(humanoid, odori_player_world(player), &pose);
-        memcpy(weights, odori_player_morphs(player), sizeof(float) * (size_t)model->morph_count);
-        take_groups_back(model, weights);
-        odori_record(&recorder, &takes[0], frame, &pose.hips_position);
-        for (int32_t slot = 0; slot < ODORI_HUMANOID_BONE_COUNT; slot++) {
-            odori_record(&recorder, &takes[FIRST_ROTATION + slot], frame, &pose.rotations[slot]);
-        }
-        for (int32_t i = 0; i < model->morph_count; i++) {
-            odori_record(&recorder, &takes[FIRST_WEIGHT + i], frame, &weights[i]);
-        }
+    if (!player) {
+        return;
     }
+    int32_t take_count = FIRST_WEIGHT + model->morph_count;
+    baker.takes = begin_takes(scratch, take_count);
+    baker.world = NEW_UNSET(scratch, Transform, model->bone_count);
+    baker.weights = NEW_UNSET(scratch, float, model->morph_count);
+    odori_play_frames(scratch,
+                      &(Playback){binding, options.player, player, baker.recorder.frame_count,
+                                  baker.recorder.frames, 0, record_poses, &baker});
     for (int32_t i = 0, capacity = 0; i < take_count && !job->failed; i++) {
-        odori_keep_take(clip, &capacity, &recorder, &takes[i], i >= FIRST_WEIGHT);
+        odori_keep_take(clip, &capacity, &baker.recorder, &baker.takes[i], i >= FIRST_WEIGHT);
     }
     odori_player_free(player);
 }

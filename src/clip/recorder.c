@@ -121,34 +121,56 @@ static bool start_storing(Recorder *recorder, Take *take, int32_t frame) {
                    ODORI_MAX_CLIP_BYTES >> 20);
         return false;
     }
-    // The spare floats let every key be written as four.
     take->channel.values =
-        NEW_UNSET(recorder->arena, float, take->channel.width * recorder->frame_count + 3);
+        NEW_UNSET(recorder->arena, float, take->channel.width * recorder->frame_count);
     for (int32_t i = 0; take->channel.values && i < frame; i++) {
         memcpy(take->channel.values + i * take->channel.width, take->first, key_size);
     }
     return take->channel.values != NULL;
 }
 
-void odori_record(Recorder *recorder, Take *take, int32_t frame, const void *values) {
+// `width` is a constant, so that keys are compared and copied without loops or calls.
+INLINE void record_keys(Recorder *recorder, Take *take, int32_t frame, int32_t end,
+                        const float *given, int32_t width) {
     odori_channel *channel = &take->channel;
-    const float *given = values;
-    int32_t width = channel->width;
-    float key[4];
-    quad_store(key, (Quad){given[0], width > 1 ? given[1] : 0, width > 2 ? given[2] : 0,
-                           width > 3 ? given[3] : 0});
-    if (is_rotation(channel)) {
-        const float *last = channel->values ? channel->values + 4 * (frame - 1) : take->first;
-        Quat rotation =
-            quat_near(quat_normalize(quat_at(key)), frame == 0 ? QUAT_IDENTITY : quat_at(last));
-        memcpy(key, &rotation, sizeof key);
+    size_t size = sizeof(float) * (size_t)width;
+    for (; frame < end; frame++, given += width) {
+        float key[4];
+        memcpy(key, given, size);
+        if (width == 4 && is_rotation(channel)) {
+            const float *last = channel->values ? channel->values + 4 * (frame - 1) : take->first;
+            Quat rotation =
+                quat_near(quat_normalize(quat_at(key)), frame == 0 ? QUAT_IDENTITY : quat_at(last));
+            memcpy(key, &rotation, size);
+        }
+        if (frame == 0) {
+            memcpy(take->first, key, size);
+        } else if (channel->values ||
+                   (!are_equal(key, take->first, width) && start_storing(recorder, take, frame))) {
+            memcpy(channel->values + frame * width, key, size);
+        }
     }
-    if (frame == 0) {
-        memcpy(take->first, key, sizeof key);
-    } else if (channel->values ||
-               (!are_equal(key, take->first, 4) && start_storing(recorder, take, frame))) {
-        memcpy(channel->values + frame * channel->width, key, sizeof key);
+}
+
+void odori_record_run(Recorder *recorder, Take *take, int32_t first_frame, int32_t count,
+                      const void *values) {
+    switch (take->channel.width) {
+    case 1:
+        record_keys(recorder, take, first_frame, first_frame + count, values, 1);
+        break;
+    case 2:
+        record_keys(recorder, take, first_frame, first_frame + count, values, 2);
+        break;
+    case 3:
+        record_keys(recorder, take, first_frame, first_frame + count, values, 3);
+        break;
+    default:
+        record_keys(recorder, take, first_frame, first_frame + count, values, 4);
     }
+}
+
+void odori_record(Recorder *recorder, Take *take, int32_t frame, const void *values) {
+    odori_record_run(recorder, take, frame, 1, values);
 }
 
 void odori_add_channel(odori_clip *clip, int32_t *capacity, odori_channel channel) {

@@ -35,7 +35,9 @@ Recorder odori_recorder(odori_clip *clip, const odori_motion *motion,
 // `rest` may be NULL for a channel that is always wanted.
 Take odori_take(odori_channel_kind kind, int32_t target, const void *rest);
 
-// Frames must come in order.
+// Frames must come in order. `values` has the take's width for each.
+void odori_record_run(Recorder *recorder, Take *take, int32_t first_frame, int32_t count,
+                      const void *values);
 void odori_record(Recorder *recorder, Take *take, int32_t frame, const void *values);
 
 // Adds the take's channel unless it never left rest. `lossless` drops keys that lie on the line

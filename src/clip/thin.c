@@ -3,6 +3,16 @@
 // Radians. Engines that blend quaternions component by component stay close over such a span.
 #define LONGEST_TURN 0.5f
 
+// A call to memcpy() would take longer than all else that is done with a key.
+INLINE void copy_key(float *to, const float *from, int32_t width) {
+    UNROLLED
+    for (int32_t i = 0; i < 4; i++) {
+        if (i < width) {
+            to[i] = from[i];
+        }
+    }
+}
+
 // How far key `to` is from key `from`. A slerp is a straight line in these terms.
 static Quad difference(const odori_channel *channel, int32_t from, int32_t to) {
     const float *a = channel->values + from * channel->width;
@@ -44,7 +54,7 @@ int32_t odori_choose_keys(const odori_channel *channel, const double *frames, fl
             least = splat(-INFINITY);
             most = splat(INFINITY);
         }
-        float slack = halvings ? ldexpf(tolerance, -halvings[i]) : tolerance;
+        float slack = halvings ? tolerance / (float)(1 << halvings[i]) : tolerance;
         float span = (float)(frames[i] - frames[anchor]);
         least = wide_max(least, (apart - slack) / span);
         most = wide_min(most, (apart + slack) / span);
@@ -62,8 +72,8 @@ void odori_keep_keys(Arena *arena, odori_channel *channel, const int32_t *kept, 
     }
     for (int32_t i = 0; i < count; i++) {
         times[i] = channel->times[kept[i]];
-        memmove(channel->values + i * channel->width, channel->values + kept[i] * channel->width,
-                sizeof(float) * (size_t)channel->width);
+        copy_key(channel->values + i * channel->width, channel->values + kept[i] * channel->width,
+                 channel->width);
     }
     channel->times = times;
     channel->key_count = count;
@@ -90,7 +100,7 @@ void odori_between_keys(const odori_channel *channel, int32_t from, int32_t to, 
     int32_t width = channel->width;
     const float *a = channel->values + from * width;
     const float *b = channel->values + to * width;
-    memcpy(values, a, sizeof(float) * (size_t)width);
+    copy_key(values, a, width);
     if (from == to || seconds <= channel->times[from] ||
         channel->interpolation == ODORI_INTERPOLATE_STEP) {
         return;
