@@ -2,6 +2,7 @@
 #include "exported.h"
 
 #include "base/vector.h"
+#include "export/json.h"
 
 static const odori_model *dancer;
 static const odori_motion *dance;
@@ -259,6 +260,34 @@ TEST(clip_json_holds_every_float_exactly) {
     }
 }
 
+TEST(floats_are_spelled_as_jansson_spells_them) {
+    enum { COUNT = 30000 };
+    float *values = LASTING(float, COUNT);
+    Random random = {11};
+    for (int i = 0; i < COUNT; i += 6) {
+        float power = (float)pow(10, (int)random_below(&random, 60) - 42);
+        float few_digits = (float)random_below(&random, 2000) / 8 - 100;
+        float ninth_digit_tie = (float)(2 * random_below(&random, 1 << 20) + 1) / 512;
+        float six[] = {power,      nextafterf(power, i % 4 ? 0 : INFINITY),
+                       few_digits, power * random_between(&random, -10, 10),
+                       -0.0f,      ninth_digit_tie};
+        memcpy(values + i, six, sizeof six);
+    }
+    Job job;
+    odori_job_begin(&job, NULL, NULL);
+    Buffer texts[2] = {{0}};
+    Writer out;
+    odori_writer_begin(&out, &job, sink_into(&texts[0]));
+    odori_json_write_floats(&out, values, COUNT);
+    odori_writer_flush(&out);
+    odori_writer_begin(&out, &job, sink_into(&texts[1]));
+    odori_json_write(&out, odori_json_floats(values, COUNT));
+    odori_writer_flush(&out);
+    assert_false(job.failed);
+    assert_int_equal(texts[0].size, texts[1].size);
+    assert_memory_equal(texts[0].data, texts[1].data, texts[0].size);
+}
+
 TEST(a_glb_has_textures_and_motion_and_no_colliders) {
     const odori_assets *assets = assets_of_file(sample_path("dancer.pmx"));
     odori_clip_options options = {.player.space = ODORI_SPACE_GLTF, .last_frame = 10};
@@ -299,6 +328,7 @@ int main(void) {
         cmocka_unit_test(a_loops_physics_meets_its_start_without_a_jolt),
         cmocka_unit_test(wrong_options_are_refused),
         cmocka_unit_test(clip_json_holds_every_float_exactly),
+        cmocka_unit_test(floats_are_spelled_as_jansson_spells_them),
         cmocka_unit_test(a_glb_has_textures_and_motion_and_no_colliders),
     };
     return cmocka_run_group_tests(tests, load_sample, NULL);

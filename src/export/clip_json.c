@@ -1,5 +1,4 @@
-// Clips as JSON. Channels are built and written one at a time, since a dance has millions of
-// numbers.
+// Clips as JSON. A dance has millions of numbers, so it is written as it goes, not built first.
 #include "export/json.h"
 
 #include <odori/convert.h>
@@ -27,61 +26,64 @@ typedef struct ClipWriter {
     bool wrote_channel;
 } ClipWriter;
 
-static void name_target(const ClipWriter *writer, json_t *item, const odori_channel *channel) {
+static void write_member(Writer *out, const char *before, json_t *value) {
+    write_string(out, before);
+    odori_json_write(out, value);
+}
+
+static void write_numbers(Writer *out, const char *before, const void *floats, int32_t count) {
+    write_string(out, before);
+    odori_json_write_floats(out, floats, count);
+}
+
+static void write_target(ClipWriter *writer, const odori_channel *channel) {
     const odori_model *model = writer->model;
-    Job *job = writer->out.job;
-    if (channel->kind >= ODORI_CHANNEL_VISIBLE) {
-        return;
-    }
+    const odori_names *names = writer->names;
+    Writer *out = &writer->out;
     bool is_bone = channel->kind <= ODORI_CHANNEL_IK_ON;
     bool is_morph = channel->kind == ODORI_CHANNEL_WEIGHT;
     int32_t i = channel->target;
-    if (!model || !writer->names ||
+    if (!model || !names ||
         i >= (is_bone    ? model->bone_count
               : is_morph ? model->morph_count
                          : model->material_count)) {
-        odori_fail(job, ODORI_ERROR_ARGUMENT, "the clip was made for another model");
+        odori_fail(out->job, ODORI_ERROR_ARGUMENT, "the clip was made for another model");
         return;
     }
-    const odori_names *names = writer->names;
-    odori_json_set(job, item, "index", json_integer(i));
-    odori_json_set(job, item, "name",
-                   json_string((is_bone    ? names->bones
-                                : is_morph ? names->morphs
-                                           : names->materials)[i]));
-    odori_json_set(job, item, "originalName",
-                   json_string(is_bone    ? model->bones[i].name
-                               : is_morph ? model->morphs[i].name
-                                          : model->materials[i].name));
+    write_member(out, ",\"index\":", json_integer(i));
+    write_member(out, ",\"name\":",
+                 json_string((is_bone    ? names->bones
+                              : is_morph ? names->morphs
+                                         : names->materials)[i]));
+    write_member(out, ",\"originalName\":",
+                 json_string(is_bone    ? model->bones[i].name
+                             : is_morph ? model->morphs[i].name
+                                        : model->materials[i].name));
 }
 
 static void write_channels(ClipWriter *writer, const odori_clip *clip) {
     static const char *const interpolations[] = {"linear", "step", "bezier"};
-    Job *job = writer->out.job;
-    for (int32_t i = 0; clip && i < clip->channel_count && !job->failed; i++) {
+    Writer *out = &writer->out;
+    for (int32_t i = 0; clip && i < clip->channel_count && !out->job->failed; i++) {
         const odori_channel *channel = &clip->channels[i];
         int32_t value_count = channel->key_count * channel->width;
-        json_t *item = json_pack("{ss}", "kind", kind_names[channel->kind]);
-        name_target(writer, item, channel);
-        odori_json_set(job, item, "interpolation",
-                       json_string(interpolations[channel->interpolation]));
-        odori_json_set(job, item, "width", json_integer(channel->width));
-        odori_json_set(job, item, "times", odori_json_floats(channel->times, channel->key_count));
-        odori_json_set(job, item, "values", odori_json_floats(channel->values, value_count));
-        if (channel->tangents) {
-            odori_json_set(job, item, "tangents",
-                           odori_json_floats(channel->tangents, 4 * value_count));
-        }
-        write_string(&writer->out, writer->wrote_channel ? ",\n" : "\n");
+        write_string(out, writer->wrote_channel ? ",\n" : "\n");
         writer->wrote_channel = true;
-        odori_json_write(&writer->out, item);
-        odori_progress(job, "writing", (double)i / clip->channel_count);
+        write_member(out, "{\"kind\":", json_string(kind_names[channel->kind]));
+        if (channel->kind < ODORI_CHANNEL_VISIBLE) {
+            write_target(writer, channel);
+        }
+        write_member(out,
+                     ",\"interpolation\":", json_string(interpolations[channel->interpolation]));
+        write_member(out, ",\"width\":", json_integer(channel->width));
+        write_numbers(out, ",\"times\":", channel->times, channel->key_count);
+        write_numbers(out, ",\"values\":", channel->values, value_count);
+        if (channel->tangents) {
+            write_numbers(out, ",\"tangents\":", channel->tangents, 4 * value_count);
+        }
+        write_string(out, "}");
+        odori_progress(out->job, "writing", (double)i / clip->channel_count);
     }
-}
-
-static void write_member(Writer *out, const char *before, json_t *value) {
-    write_string(out, before);
-    odori_json_write(out, value);
 }
 
 static void write_animation(ClipWriter *writer, const odori_animation *animation) {

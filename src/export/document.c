@@ -43,12 +43,7 @@ static size_t padding_after(uint64_t size) {
     return (size_t)(-size % 4);
 }
 
-int32_t odori_add_view(Document *document, const void *data, size_t size, int target) {
-    json_t *view = json_pack("{sisIsI}", "buffer", 0, "byteOffset",
-                             (json_int_t)document->buffer_size, "byteLength", (json_int_t)size);
-    if (target != 0) {
-        SET(document, view, "target", json_integer(target));
-    }
+static void add_piece(Document *document, const void *data, size_t size) {
     document->buffer_size += size + padding_after(size);
     if (document->buffer_size > MAX_BUFFER_BYTES) {
         odori_fail(document->job, ODORI_ERROR_LIMIT,
@@ -60,6 +55,15 @@ int32_t odori_add_view(Document *document, const void *data, size_t size, int ta
     if (document->pieces) {
         document->pieces[document->piece_count++] = (odori_bytes){data, size};
     }
+}
+
+int32_t odori_add_view(Document *document, const void *data, size_t size, int target) {
+    json_t *view = json_pack("{sisIsI}", "buffer", 0, "byteOffset",
+                             (json_int_t)document->buffer_size, "byteLength", (json_int_t)size);
+    if (target != 0) {
+        SET(document, view, "target", json_integer(target));
+    }
+    add_piece(document, data, size);
     return odori_add_item(document, "bufferViews", view);
 }
 
@@ -142,7 +146,7 @@ void odori_attach_node(Document *document, int32_t parent, int32_t child) {
 }
 
 static void write_buffer(const Document *document, Writer *out) {
-    for (int32_t i = 0; i < document->piece_count; i++) {
+    for (int32_t i = 0; i < document->piece_count && !document->job->failed; i++) {
         write_bytes(out, document->pieces[i].data, document->pieces[i].size);
         write_bytes(out, "\0\0", padding_after(document->pieces[i].size));
     }
@@ -150,53 +154,48 @@ static void write_buffer(const Document *document, Writer *out) {
 }
 
 typedef struct Base64 {
-    char *next;
+    Writer *out;
     uint32_t bits;
-    int bit_count;
+    int byte_count;
 } Base64;
 
 static bool encode_base64(void *user, const void *data, size_t size) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    Base64 *state = user;
+    Base64 state = *(Base64 *)user; // a copy can stay in registers
     for (size_t i = 0; i < size; i++) {
-        state->bits = state->bits << 8 | ((const uint8_t *)data)[i];
-        for (state->bit_count += 8; state->bit_count >= 6; state->bit_count -= 6) {
-            *state->next++ = digits[state->bits >> (state->bit_count - 6) & 63];
+        state.bits = state.bits << 8 | ((const uint8_t *)data)[i];
+        if (++state.byte_count == 3) {
+            char text[] = {digits[state.bits >> 18 & 63], digits[state.bits >> 12 & 63],
+                           digits[state.bits >> 6 & 63], digits[state.bits & 63]};
+            WRITE(state.out, text);
+            state.byte_count = 0;
         }
     }
+    *(Base64 *)user = state;
     return true;
 }
 
-// One file is simpler to move, and to write whole or not at all. Zeros make the size a multiple
-// of three, so the text needs no padding.
-static json_t *data_uri(Document *document) {
-    static const char prefix[] = "data:application/octet-stream;base64,";
-    while (document->buffer_size % 3 != 0 && !document->job->failed) {
-        document->pieces =
-            odori_arena_grow(document->arena, document->pieces, document->piece_count,
-                             &document->piece_capacity, sizeof(odori_bytes));
-        if (document->pieces) {
-            document->pieces[document->piece_count++] = (odori_bytes){(const uint8_t *)"\0\0\0", 4};
-            document->buffer_size += 4;
+// One file is simpler to move, and to write whole or not at all. The buffer is most of it, so that
+// is encoded straight into the output, as the document's last member.
+static void write_text(Document *document, const char *json, Writer *out) {
+    write_bytes(out, json, strlen(json) - strlen("}"));
+    if (document->buffer_size > 0) {
+        while (document->buffer_size % 3 != 0) { // so the text needs no padding
+            add_piece(document, "\0\0\0", 4);
         }
+        write_string(out, ",\"buffers\":[{\"uri\":\"data:application/octet-stream;base64,");
+        Writer encoder;
+        odori_writer_begin(&encoder, document->job,
+                           (odori_sink){encode_base64, &(Base64){.out = out}});
+        write_buffer(document, &encoder);
+        write_string(out, "\",\"byteLength\":");
+        odori_json_write(out, json_integer((json_int_t)document->buffer_size));
+        write_string(out, "}]");
     }
-    char *uri = NEW_UNSET(document->arena, char, sizeof prefix + document->buffer_size / 3 * 4);
-    if (!uri || !document->pieces) {
-        return NULL;
-    }
-    Base64 state = {.next = (char *)memcpy(uri, prefix, sizeof prefix) + strlen(prefix)};
-    Writer out;
-    odori_writer_begin(&out, document->job, (odori_sink){encode_base64, &state});
-    write_buffer(document, &out);
-    return json_stringn_nocheck(uri, (size_t)(state.next - uri));
+    write_string(out, "}");
 }
 
-static void write_glb(const Document *document, Writer *out) {
-    char *json = json_dumps(document->root, JSON_STYLE);
-    if (!json) {
-        odori_fail(document->job, ODORI_ERROR_MEMORY, "out of memory while writing JSON");
-        return;
-    }
+static void write_glb(const Document *document, const char *json, Writer *out) {
     size_t length = strlen(json);
     uint64_t json_size = length + padding_after(length);
     uint64_t binary_size =
@@ -208,7 +207,6 @@ static void write_glb(const Document *document, Writer *out) {
     write_string(out, "JSON");
     write_bytes(out, json, length);
     write_bytes(out, "   ", padding_after(length));
-    free(json);
     if (binary_size > 0) {
         write_integer(out, (int64_t)document->buffer_size, 4);
         write_bytes(out, "BIN", 4);
@@ -217,18 +215,24 @@ static void write_glb(const Document *document, Writer *out) {
 }
 
 void odori_document_end(Document *document, odori_sink sink, bool text) {
-    if (document->buffer_size > 0 && !document->job->failed) {
-        json_t *buffer = text ? json_pack("{so}", "uri", data_uri(document)) : json_object();
-        SET(document, buffer, "byteLength", json_integer((json_int_t)document->buffer_size));
-        odori_add_item(document, "buffers", buffer);
+    Job *job = document->job;
+    if (document->buffer_size > 0 && !text) {
+        odori_add_item(document, "buffers",
+                       json_pack("{sI}", "byteLength", (json_int_t)document->buffer_size));
+    }
+    char *json = job->failed ? NULL : json_dumps(document->root, JSON_STYLE);
+    json_decref(document->root);
+    if (!json) {
+        odori_fail(job, ODORI_ERROR_MEMORY, "out of memory while writing JSON");
+        return;
     }
     Writer out;
-    odori_writer_begin(&out, document->job, sink);
-    if (!document->job->failed && text) {
-        odori_json_write(&out, json_incref(document->root));
-    } else if (!document->job->failed) {
-        write_glb(document, &out);
+    odori_writer_begin(&out, job, sink);
+    if (text) {
+        write_text(document, json, &out);
+    } else {
+        write_glb(document, json, &out);
     }
     odori_writer_flush(&out);
-    json_decref(document->root);
+    free(json);
 }

@@ -11,20 +11,31 @@ typedef struct Animator {
     Document *document;
     const odori_animation *source;
     json_t *animation;
-    NameTable times; // accessors, by their bytes
-    float end;       // the latest time so far
+    NameTable times;         // accessors, by their bytes
+    const float *last_times; // and the latest, which are known without reading them
+    int32_t last_count, last_accessor;
+    float end; // the latest time so far
 } Animator;
 
 // Most channels have the same times, which are stored once.
 static int32_t add_times(Animator *animator, const float *times, int32_t count) {
+    if (times == animator->last_times && count == animator->last_count) {
+        return animator->last_accessor;
+    }
     Document *document = animator->document;
     int32_t next = (int32_t)json_array_size(json_object_get(document->root, "accessors"));
     int32_t accessor =
         odori_name_add(&animator->times, (const char *)times, sizeof *times * (size_t)count, next);
+    if (accessor == next) {
+        odori_add_accessor(document, (Elements){times, count, 1, .bounded = true});
+    }
     animator->end = max_float(animator->end, times[count - 1]);
-    return accessor == next
-               ? odori_add_accessor(document, (Elements){times, count, 1, .bounded = true})
-               : accessor;
+    if (count > 1) { // a constant channel between two others should not displace them
+        animator->last_times = times;
+        animator->last_count = count;
+        animator->last_accessor = accessor;
+    }
+    return accessor;
 }
 
 // `keys` gives the times and the interpolation.
