@@ -149,8 +149,8 @@ static void convert_item(void *context, int32_t index) {
                      ? batch->convert_one(&options, &inputs, &performance, batch->assets)
                      : EXIT_FAILED;
     }
-    if (status != EXIT_DONE) {
-        batch->failed++;
+    batch->failed += status != EXIT_DONE;
+    if (status == EXIT_FAILED) { // a usage error has been reported
         bool names_it = strstr(inputs.error.message, path) != NULL;
         report_failure("%s%s%s", names_it ? "" : path, names_it ? "" : ": ",
                        inputs.error.status != ODORI_OK ? inputs.error.message : "not converted");

@@ -3,13 +3,11 @@
 #include "console.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
-static Output *volatile open_outputs;
+static Output *open_outputs; // changed only while interruptions are held
 
 static void remove_unfinished(void) {
     for (const Output *output = open_outputs; output; output = output->next_open) {
@@ -17,22 +15,41 @@ static void remove_unfinished(void) {
     }
 }
 
-static void watch(Output *output) {
-    pthread_mutex_lock(&list_lock);
-    output->next_open = open_outputs;
-    open_outputs = output;
+// Returns a descriptor, or -1 with `write_errno` set.
+static int create_temporary(Output *output) {
+    hold_interruptions();
     on_interruption(remove_unfinished);
-    pthread_mutex_unlock(&list_lock);
+    int descriptor = create_file(output->temporary, output->path);
+    if (descriptor >= 0) {
+        output->next_open = open_outputs;
+        open_outputs = output;
+    } else {
+        output->write_errno = errno;
+    }
+    allow_interruptions();
+    return descriptor;
 }
 
-static void unwatch(const Output *output) {
-    pthread_mutex_lock(&list_lock);
-    Output *volatile *link = &open_outputs;
+// Renames or removes it.
+static void end_temporary(Output *output, bool keep) {
+    hold_interruptions();
+    if (keep && !replace_file(output->temporary, output->path)) {
+        output->write_errno = errno;
+    }
+    if (!keep || output->write_errno != 0) {
+        remove_file(output->temporary);
+    }
+    Output **link = &open_outputs;
     while (*link != output) {
         link = &(*link)->next_open;
     }
     *link = output->next_open;
-    pthread_mutex_unlock(&list_lock);
+    allow_interruptions();
+}
+
+static bool report_any_failure(const Output *output) {
+    return output->write_errno == 0 ||
+           report_failure("cannot write %s: %s", output->name, strerror(output->write_errno));
 }
 
 // A link is written through, and a file that is replaced keeps its permissions.
@@ -49,16 +66,15 @@ bool open_output(Output *output, const char *path) {
     int folder_length = (int)(file_name_in(output->path) - output->path);
     snprintf(output->temporary, sizeof output->temporary, "%.*s.odori-%ld-%.0f-%p.tmp",
              folder_length, output->path, (long)getpid(), seconds_now(), (void *)output);
-    watch(output);
-    errno = ENAMETOOLONG;
-    output->file = strlen(output->path) < PATH_CAPACITY - 64
-                       ? create_file(output->temporary, output->path)
-                       : NULL;
-    if (!output->file) {
-        unwatch(output);
-        return report_failure("cannot write %s: %s", path, strerror(errno));
+    output->write_errno = strlen(output->path) < PATH_CAPACITY - 64 ? 0 : ENAMETOOLONG;
+    int descriptor = output->write_errno == 0 ? create_temporary(output) : -1;
+    output->file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
+    if (descriptor >= 0 && !output->file) {
+        output->write_errno = ENOMEM;
+        close(descriptor);
+        end_temporary(output, false);
     }
-    return true;
+    return report_any_failure(output);
 }
 
 static bool write_output(void *user, const void *data, size_t size) {
@@ -74,17 +90,9 @@ odori_sink output_sink(Output *output) {
 }
 
 bool close_output(Output *output, bool complete) {
-    bool closed = fclose(output->file) == 0;
-    if (complete && (!closed || !replace_file(output->temporary, output->path))) {
+    if (fclose(output->file) != 0 && complete) {
         output->write_errno = errno;
     }
-    if (output->write_errno != 0) {
-        complete =
-            report_failure("cannot write %s: %s", output->name, strerror(output->write_errno));
-    }
-    if (!complete) {
-        remove_file(output->temporary);
-    }
-    unwatch(output);
-    return complete;
+    end_temporary(output, complete && output->write_errno == 0);
+    return report_any_failure(output) && complete;
 }

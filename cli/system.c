@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 static void (*volatile interruption_hook)(void);
+static pthread_mutex_t hold_lock = PTHREAD_MUTEX_INITIALIZER;
 
 bool is_folder(const char *path) {
     FileStatus status;
@@ -45,6 +47,7 @@ static void restore_console(void) {
 
 static BOOL WINAPI handle_interruption(DWORD event) {
     (void)event;
+    hold_interruptions(); // this has a thread of its own, and the process ends after it
     if (interruption_hook) {
         interruption_hook();
     }
@@ -81,6 +84,14 @@ const char **start_process(int *argc, const char **argv) {
 
 void on_interruption(void (*clean_up)(void)) {
     interruption_hook = clean_up;
+}
+
+void hold_interruptions(void) {
+    pthread_mutex_lock(&hold_lock);
+}
+
+void allow_interruptions(void) {
+    pthread_mutex_unlock(&hold_lock);
 }
 
 double cpu_seconds(void) {
@@ -155,15 +166,15 @@ bool make_folder(const char *path) {
 }
 
 // Permissions come from the folder. Sharing lets an interruption remove the file while it is open.
-FILE *create_file(const char *path, const char *like) {
+int create_file(const char *path, const char *like) {
     (void)like;
     HANDLE handle = CreateFileW(WIDE(path), GENERIC_WRITE, FILE_SHARE_DELETE, NULL, CREATE_NEW,
                                 FILE_ATTRIBUTE_NORMAL, NULL);
     if (handle == INVALID_HANDLE_VALUE) {
         fail_as_windows_did();
-        return NULL;
+        return -1;
     }
-    return _fdopen(_open_osfhandle((intptr_t)handle, _O_WRONLY | _O_BINARY), "wb");
+    return _open_osfhandle((intptr_t)handle, _O_WRONLY | _O_BINARY);
 }
 
 bool replace_file(const char *from, const char *to) {
@@ -176,7 +187,9 @@ void remove_file(const char *path) {
 
 #else
 #include <limits.h>
+#include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -189,10 +202,40 @@ const char **start_process(int *argc, const char **argv) {
     return argv;
 }
 
+// A handler may not take a mutex, so it competes with the mutex's holder for this.
+static atomic_flag turn = ATOMIC_FLAG_INIT;
+static sigset_t holders_mask;
+
+static void wait_for_turn(void) {
+    while (atomic_flag_test_and_set(&turn)) {
+        sched_yield();
+    }
+}
+
+void hold_interruptions(void) {
+    pthread_mutex_lock(&hold_lock);
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &holders_mask);
+    wait_for_turn();
+}
+
+void allow_interruptions(void) {
+    atomic_flag_clear(&turn);
+    pthread_sigmask(SIG_SETMASK, &holders_mask, NULL);
+    pthread_mutex_unlock(&hold_lock);
+}
+
 static void handle_interruption(int signal_number) {
+    wait_for_turn();
     interruption_hook();
     signal(signal_number, SIG_DFL);
-    raise(signal_number); // NOLINT(bugprone-signal-handler): POSIX lists it as safe
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, signal_number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    raise(signal_number);
+    _exit(128 + signal_number); // a container's first process outlives its own signal
 }
 
 void on_interruption(void (*clean_up)(void)) {
@@ -202,6 +245,7 @@ void on_interruption(void (*clean_up)(void)) {
         struct sigaction action;
         if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
             action.sa_handler = handle_interruption;
+            sigfillset(&action.sa_mask);
             sigaction(signals[i], &action, NULL);
         }
     }
@@ -250,16 +294,13 @@ bool make_folder(const char *path) {
     return is_folder(path) || mkdir(path, 0777) == 0;
 }
 
-FILE *create_file(const char *path, const char *like) {
+int create_file(const char *path, const char *like) {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0) {
-        return NULL;
-    }
     struct stat old;
-    if (stat(like, &old) == 0) {
+    if (descriptor >= 0 && stat(like, &old) == 0) {
         fchmod(descriptor, old.st_mode & 0777);
     }
-    return fdopen(descriptor, "wb");
+    return descriptor;
 }
 
 bool replace_file(const char *from, const char *to) {

@@ -15,6 +15,11 @@ const char **start_process(int *argc, const char **argv);
 // `clean_up` runs if the user or the system stops the process. It may only call remove_file.
 void on_interruption(void (*clean_up)(void));
 
+// One thread at a time is between these two, and none is or gets there once `clean_up` starts.
+// It must not allocate or use stdio there, since the interrupted thread may hold their locks.
+void hold_interruptions(void);
+void allow_interruptions(void);
+
 // The time that this thread has worked. Windows counts that too coarsely, so there it is all time.
 double cpu_seconds(void);
 
@@ -41,8 +46,9 @@ bool follow_links(const char *path, char resolved[PATH_CAPACITY]);
 // Makes one folder, unless it is there.
 bool make_folder(const char *path);
 
-// Fails if the file exists. It gets the permissions of `like`, if that exists.
-FILE *create_file(const char *path, const char *like);
+// Returns a descriptor, or -1 if the file exists. It gets the permissions of `like`, if that
+// exists.
+int create_file(const char *path, const char *like);
 bool replace_file(const char *from, const char *to);
 void remove_file(const char *path);
 

@@ -1,6 +1,10 @@
 // odori convert --out-dir.
 #include "support.h"
 
+#include <glob.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static const char *copy_of(const char *source, const char *folder, const char *name, size_t cut) {
@@ -83,6 +87,35 @@ TEST(twins_and_linked_inputs_are_found_among_many) {
     assert_contains(run.err, "elsewhere/M17.vpd");
 }
 
+// Several threads open and close outputs all the while, so each round meets them elsewhere.
+TEST(an_interruption_leaves_no_temporary_file) {
+    enum { MOTIONS = 300, ROUNDS = 10 };
+    const char *folder = scratch_folder();
+    const char *words[MOTIONS + 6] = {text_of("%s/odori", ODORI_BINARY_DIR), "convert",
+                                      "--format=vmd", "--threads=4"};
+    for (int i = 0; i < MOTIONS; i++) {
+        words[5 + i] = copy_of(sample_path("camera.vmd"), folder, text_of("%d.vmd", i), 0);
+    }
+    for (int round = 0; round < ROUNDS; round++) {
+        const char *out = scratch_folder();
+        words[4] = text_of("--out-dir=%s", out);
+        pid_t child;
+        assert_int_equal(posix_spawn(&child, words[0], NULL, NULL, (char **)words, environ), 0);
+        const char *awaited = text_of("%s/%d.vmd", out, round);
+        int status = 0;
+        while (waitpid(child, &status, WNOHANG) == 0) {
+            if (access(awaited, F_OK) == 0) {
+                kill(child, SIGTERM);
+            }
+            usleep(500);
+        }
+        REQUIRE(status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM), "status %d",
+                status);
+        glob_t left;
+        assert_int_equal(glob(text_of("%s/.odori*", out), 0, NULL, &left), GLOB_NOMATCH);
+    }
+}
+
 TEST(a_mistyped_model_stops_everything) {
     const char *folder = scratch_folder();
     Run run = ODORI("convert", text_of("%s/gone.pmx", folder), sample_path("dance.vmd"),
@@ -99,6 +132,7 @@ int main(void) {
         cmocka_unit_test(the_models_warnings_come_once),
         cmocka_unit_test(no_output_replaces_an_input_or_another_output),
         cmocka_unit_test(twins_and_linked_inputs_are_found_among_many),
+        cmocka_unit_test(an_interruption_leaves_no_temporary_file),
         cmocka_unit_test(a_mistyped_model_stops_everything),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
