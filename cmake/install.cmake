@@ -21,7 +21,7 @@ odori_install_library(odori odori "Plays MikuMikuDance models and motions" "" ""
 # Libraries built from ODORI_SOURCES are not ours to install, so what stands on them is left out.
 set(modules)
 if(TARGET odori-convert AND NOT ODORI_SOURCES)
-  set(modules jansson libdeflate libzip)
+  set(modules jansson libdeflate libzip zlib)
   set(mecab_flag)
   if(ODORI_WITH_DICTIONARIES)
     list(APPEND modules icu-i18n)
@@ -73,5 +73,5 @@ if(ODORI_WITH_DICTIONARIES)
 endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libgles2, libgl1-mesa-dri, libsdl2-2.0-0, ffmpeg")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libjansson-dev, libdeflate-dev, libzip-dev, libicu-dev, libmecab-dev, libepoxy-dev")
+    "libjansson-dev, libdeflate-dev, libzip-dev, zlib1g-dev, libicu-dev, libmecab-dev, libepoxy-dev")
 include(CPack)
