@@ -14,6 +14,16 @@ const counted = (count, one, many = `${one}s`) =>
   `${count.toLocaleString('en')}\u00a0${count === 1 ? one : many}`;
 
 /**
+ * @param {string[]} paths
+ * @param {number} [choice] none is selected without it
+ */
+export function showChoices(paths, choice) {
+  byId('choice').hidden = paths.length === 0;
+  byId('models').replaceChildren(...paths.map((path) => element('option', path)));
+  byId('models').selectedIndex = choice ?? -1;
+}
+
+/**
  * @param {Model} model
  * @param {Inputs} inputs
  * @param {(index: number) => void} removeMotion
@@ -29,9 +39,7 @@ export function showDetails({ info, choices }, inputs, removeMotion) {
   const comments = new Set([info.comment.trim(), info.englishComment.trim()]);
   byId('terms').textContent =
     [...comments].join('\n\n').trim() || 'The model states none. Look for a readme beside it.';
-  byId('choice').hidden = choices.length === 0;
-  byId('models').replaceChildren(...choices.map((path) => element('option', path)));
-  byId('models').selectedIndex = inputs.choice;
+  showChoices(choices, inputs.choice);
   byId('motions').replaceChildren(
     ...inputs.motions.map(({ path }, index) => {
       const remove = element('button', 'Remove');

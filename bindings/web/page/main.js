@@ -1,5 +1,5 @@
 // Ties the page together. A change that fails leaves the last good scene playing.
-import { showDetails, showWarnings } from './details.js';
+import { showChoices, showDetails, showWarnings } from './details.js';
 import { byId, showError } from './dom.js';
 import { Downloads } from './downloads.js';
 import { droppedFiles, pickedFiles, sampleInputs, sortFiles } from './inputs.js';
@@ -16,6 +16,8 @@ let odori;
 let stage;
 /** @type {Inputs} */
 let current = { files: [], motions: [] };
+/** Whose models are in the list: `current`, unless a new drop's first choice failed. */
+let listed = current;
 /** @type {Inputs['motions']} */
 let sampleMotions = [];
 let queue = Promise.resolve();
@@ -51,12 +53,15 @@ function putOnStage(scene) {
   }
 }
 
-/** @param {Inputs} inputs */
-function show(inputs) {
-  const scene = loadScene(odori, inputs);
+/**
+ * @param {Inputs} inputs
+ * @param {(paths: string[]) => void} [onChoices]
+ */
+function show(inputs, onChoices) {
+  const scene = loadScene(odori, inputs, onChoices);
   try {
     const warnings = [...scene.warnings, ...putOnStage(scene)];
-    current = { ...inputs, choice: scene.choice };
+    listed = current = { ...inputs, choice: scene.choice };
     showWarnings(warnings);
     showDetails(scene.model, current, (index) => {
       const removed = inputs.motions[index];
@@ -78,10 +83,11 @@ function show(inputs) {
 /**
  * A model that the motions do not fit, such as a stage among figures, is shown without them.
  * @param {Inputs} inputs
+ * @param {(paths: string[]) => void} [onChoices]
  */
-function showEvenAtRest(inputs) {
+function showEvenAtRest(inputs, onChoices) {
   try {
-    show(inputs);
+    show(inputs, onChoices);
   } catch (error) {
     if (/** @type {{code?: string}} */ (error).code !== 'mismatch') {
       throw error;
@@ -91,13 +97,24 @@ function showEvenAtRest(inputs) {
   }
 }
 
+/**
+ * The list comes first, so that another model can be chosen if the first is broken.
+ * @param {Inputs} inputs
+ */
+function showNewModel(inputs) {
+  showEvenAtRest(inputs, (paths) => {
+    listed = inputs;
+    showChoices(paths);
+  });
+}
+
 /** @param {Picked[] | Promise<Picked[]>} picked */
 function add(picked) {
   enqueue(async () => {
     const { files, motions } = await sortFiles(odori, await picked);
     const kept = current.motions.filter((m) => files.length === 0 || !sampleMotions.includes(m));
     const inputs = { ...current, motions: swapMotions(odori, kept, motions) };
-    return files.length ? showEvenAtRest({ ...inputs, files, choice: undefined }) : show(inputs);
+    return files.length ? showNewModel({ ...inputs, files, choice: undefined }) : show(inputs);
   });
 }
 
@@ -126,8 +143,8 @@ byId('physics').onchange = () => enqueue(() => show(current));
 byId('models').onchange = () => {
   const choice = byId('models').selectedIndex;
   enqueue(() => {
-    byId('models').selectedIndex = current.choice; // until the other has loaded
-    showEvenAtRest({ ...current, choice });
+    byId('models').selectedIndex = listed.choice ?? -1; // until the other has loaded
+    showEvenAtRest({ ...listed, choice });
   });
 };
 

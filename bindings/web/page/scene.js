@@ -23,16 +23,17 @@ export function owning(make) {
 /**
  * @param {Odori} odori
  * @param {Inputs} inputs
+ * @param {(paths: string[]) => void} [onChoices] hears of several models before one is opened
  */
-export function loadScene(odori, inputs) {
+export function loadScene(odori, inputs, onChoices) {
   return owning((keep) => {
     let { choice } = inputs;
-    // Where both are given, the PMD is the poorer copy.
-    const choose = (/** @type {string[]} */ paths) =>
-      (choice ??= Math.max(
-        paths.findIndex((path) => /\.pmx$/i.test(path)),
-        0,
-      ));
+    const choose = (/** @type {string[]} */ paths) => {
+      onChoices?.(paths);
+      // Where both are given, the PMD is the poorer copy.
+      const firstPmx = paths.findIndex((path) => /\.pmx$/i.test(path));
+      return (choice ??= Math.max(firstPmx, 0));
+    };
     const model = keep(odori.openModel(inputs.files, { choose }));
     const motions = inputs.motions.map(({ path, bytes }) =>
       keep(odori.loadMotion(bytes, { name: path })),

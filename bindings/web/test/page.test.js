@@ -7,7 +7,7 @@ import { openBrowser } from '../../../tests/web/browser.js';
 import { sample } from '../../../tests/web/command.js';
 import { assertValid, readJson } from '../../../tests/web/load.js';
 import { serve } from '../serve.js';
-import { japaneseZip, renamedModel, sampleFile, saveScratch, site } from './support.js';
+import { japaneseZip, renamedModel, sampleFile, saveScratch, site, zip } from './support.js';
 
 const { server, url } = await serve(site, 0);
 const { page, close } = await openBrowser();
@@ -140,6 +140,26 @@ test('a broken file gets a sentence, and the scene stays', async () => {
     assert.match(await page.getByRole('alert').innerText(), message);
     assert.equal(await text('name'), '二人目');
   }
+});
+
+test('another model can be chosen when the first in a zip is broken', async () => {
+  await drop({
+    'two.zip': zip([
+      [Buffer.from('a.pmx'), sampleFile('dancer.pmx').subarray(0, 5000)],
+      [Buffer.from('b.pmx'), renamedModel('無事', '')],
+    ]),
+  });
+  assert.match(await page.getByRole('alert').innerText(), /a\.pmx.*offset/);
+  assert.equal(await text('name'), '二人目');
+  assert.deepEqual(await page.locator('#models option').allInnerTexts(), ['a.pmx', 'b.pmx']);
+  await page.locator('#models').selectOption('b.pmx');
+  await settled();
+  assert.equal(await text('name'), '無事');
+  assert.equal(await page.locator('#error').isVisible(), false);
+  await page.locator('#models').selectOption('a.pmx');
+  await settled();
+  assert.match(await page.getByRole('alert').innerText(), /a\.pmx.*offset/);
+  assert.equal(await page.locator('#models').inputValue(), 'b.pmx');
 });
 
 test('markup in names stays text', async () => {
