@@ -1,4 +1,4 @@
-# A thin front over CMake. docs/development.md says what each target is for.
+# A thin front over CMake. README.md and docs/development.md say what the targets are for.
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 PREFIX ?= /usr/local
 MAKEFLAGS += --no-print-directory
@@ -8,6 +8,9 @@ MAKEFLAGS += --no-print-directory
 # $(call build,FOLDER,CMAKE OPTIONS,TARGETS)
 build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_OPTIONS) && \
         cmake --build $(1) -j $(JOBS) --target $(3)
+
+# Make puts MODEL and MOTION in the environment, where the shell leaves their characters be.
+BENCH_FILES = "$${MODEL:-build/sample/dancer.pmx}" "$${MOTION:-build/sample/dance.vmd}"
 
 all:
 	@$(call build,build,,odori-command)

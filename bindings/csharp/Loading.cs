@@ -39,13 +39,14 @@ public sealed unsafe class Model : Resource {
         using (var call = new Call(options.Strict))
         fixed (byte* bytes = data) {
             var given = new Native.LoadOptions { Host = call.Host, Name = call.Utf8(options.Name) };
-            var loaded = data == null
+            var m = data == null
                 ? odori_model_load_file(call.Utf8(path), &given, call.Error)
                 : odori_model_load(bytes, (UIntPtr)data.Length, &given, call.Error);
-            Own(call, loaded, FreeModel);
+            Own(call, m, FreeModel);
             var space = new Native.SpaceOptions { Space = Unity };
-            var m = odori_model_to_space(loaded, &space, call.Error);
-            call.Borrow(m, FreeModel);
+            var skeleton = new Native.Model { BoneCount = m->BoneCount, Bones = m->Bones };
+            var inUnity = odori_model_to_space(&skeleton, &space, call.Error); // copies no mesh
+            call.Borrow(inUnity, FreeModel);
             Name = Text(m->Name);
             EnglishName = Text(m->EnglishName);
             Comment = Text(m->Comment);
@@ -55,7 +56,7 @@ public sealed unsafe class Model : Resource {
             Textures = Make(m->TextureCount, i => Text(m->Textures[i]));
             Bones = Make(m->BoneCount, i => new Bone {
                 Name = Text(m->Bones[i].Name), EnglishName = Text(m->Bones[i].EnglishName),
-                Parent = m->Bones[i].Parent, Position = m->Bones[i].Position
+                Parent = m->Bones[i].Parent, Position = inUnity->Bones[i].Position
             });
             Morphs = Make(m->MorphCount, i => new Morph {
                 Name = Text(m->Morphs[i].Name), EnglishName = Text(m->Morphs[i].EnglishName),

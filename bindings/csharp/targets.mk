@@ -18,4 +18,4 @@ test-csharp: csharp
 	MALLOC_PERTURB_=165 $(CSHARP_RUN)
 
 bench-csharp: csharp
-	$(CSHARP_RUN) --bench
+	$(CSHARP_RUN) --bench $(BENCH_FILES)

@@ -52,6 +52,8 @@ target_link_options(
   -sENVIRONMENT=web -sALLOW_MEMORY_GROWTH=1 -sFORCE_FILESYSTEM=1 -sDYNAMIC_EXECUTION=0
   -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sEXPORTED_FUNCTIONS=_malloc,_free,${direct}
   -sEXPORTED_RUNTIME_METHODS=FS,GL,UTF8ToString)
+# Binaryen would merge a whole physics step into one function, which V8 compiles less well.
+target_link_options(wasm PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=19)
 
 function(copy_into folder)
   foreach(file IN LISTS ARGN)

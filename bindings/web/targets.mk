@@ -2,7 +2,7 @@
 PORT ?= 8000
 SITE := build/web/site
 WEB_TOOLS := $(CURDIR)/tests/web/node_modules/.bin
-.PHONY: site web web-tools npm test-page
+.PHONY: site web web-tools npm test-page bench-web
 
 # Debian's Emscripten finds its acorn only under Debian's own Node.
 site: export NODE_PATH := /usr/share/nodejs
@@ -28,3 +28,6 @@ npm: site web-tools
 test-page: npm all
 	@tools/install-packages web
 	cd bindings/web && $(WEB_TOOLS)/eslint . && $(WEB_TOOLS)/tsc -p . && node --test test/*.test.js
+
+bench-web: site all
+	node bindings/web/bench.js build/odori $(BENCH_FILES)

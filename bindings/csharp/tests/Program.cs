@@ -1,5 +1,5 @@
 // Runs every public method of the *Tests classes, from the project's root.
-// Usage: mono Tests.exe BUILD_FOLDER [--bench]
+// Usage: mono Tests.exe BUILD_FOLDER [--bench MODEL MOTION]
 using System;
 using System.Diagnostics;
 using System.Globalization;
@@ -17,7 +17,7 @@ static class Program {
 
     static int Main(string[] arguments) {
         Build = arguments[0];
-        if (arguments.Contains("--bench")) return Bench.Print();
+        if (arguments.Contains("--bench")) return Bench.Print(arguments[2], arguments[3]);
         int passed = 0, failed = 0;
         foreach (MethodInfo test in typeof(Program).Assembly.GetTypes()
                      .Where(type => type.Name.EndsWith("Tests"))

@@ -97,14 +97,3 @@ EXPORTED char *web_describe_motion(const odori_motion *motion) {
                             motion->visibility_key_count, "cameraKeys", motion->camera_key_count,
                             "lightKeys", motion->light_key_count));
 }
-
-EXPORTED char *web_describe_camera(const odori_motion *motion, double frame, odori_space space) {
-    odori_camera_rig rig = odori_camera_to_rig(odori_motion_camera(motion, frame), space);
-    odori_vec3 target = rig.root.position;
-    odori_quat turn = rig.root.rotation;
-    return finish(json_pack("{s[fff] s[ffff] sf sf sb}", "position", (double)target.x,
-                            (double)target.y, (double)target.z, "rotation", (double)turn.x,
-                            (double)turn.y, (double)turn.z, (double)turn.w, "eyeZ",
-                            (double)rig.eye_z, "fov", (double)rig.fov, "orthographic",
-                            rig.orthographic));
-}

@@ -3,6 +3,8 @@
 
 #include <odori/vrm.h>
 
+#include <string.h>
+
 static void warn(void *user, const odori_warning *warning) {
     (void)user;
     web_on_warning(warning->id, warning->message, warning->advice, warning->count,
@@ -65,6 +67,19 @@ EXPORTED odori_motion *web_motion_merge(const odori_motion *const *motions, int3
 EXPORTED bool web_motion_write(const odori_motion *motion) {
     return odori_motion_write_vmd(motion, web_sink, &(odori_vmd_options){.host = &web_host},
                                   &web_error);
+}
+
+// The floats last until the next call.
+EXPORTED const float *web_motion_camera(const odori_motion *motion, double frame,
+                                        odori_space space) {
+    static float values[10];
+    odori_camera_rig rig = odori_camera_to_rig(odori_motion_camera(motion, frame), space);
+    odori_vec3 p = rig.root.position;
+    odori_quat q = rig.root.rotation;
+    memcpy(values,
+           (float[]){p.x, p.y, p.z, q.x, q.y, q.z, q.w, rig.eye_z, rig.fov, rig.orthographic},
+           sizeof values);
+    return values;
 }
 
 EXPORTED odori_binding *web_bind(const odori_model *model, const odori_motion *motion,

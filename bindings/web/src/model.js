@@ -75,9 +75,13 @@ export class Model extends Handle {
       const step = at.stride / Float32Array.BYTES_PER_ELEMENT;
       const gather = (/** @type {number} */ address, /** @type {number} */ width) => {
         const source = runtime.floats(address, step * vertexCount);
-        return new Float32Array(width * vertexCount).map(
-          (_, i) => source[Math.floor(i / width) * step + (i % width)],
-        );
+        const packed = new Float32Array(width * vertexCount);
+        for (let vertex = 0; vertex < vertexCount; vertex++) {
+          for (let i = 0; i < width; i++) {
+            packed[width * vertex + i] = source[step * vertex + i];
+          }
+        }
+        return packed;
       };
       return {
         positions: gather(at.positions, 3),

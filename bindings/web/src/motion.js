@@ -60,7 +60,16 @@ export class Motion extends Handle {
    * @returns {Camera}
    */
   camera(frame, space = 'mmd') {
-    return this.runtime.describe('camera', this.address, frame, enumValue(SPACES, space));
+    const { runtime, address } = this;
+    const at = runtime.c._web_motion_camera(address, frame, enumValue(SPACES, space));
+    const v = runtime.floats(at, 10);
+    return {
+      position: [v[0], v[1], v[2]],
+      rotation: [v[3], v[4], v[5], v[6]],
+      eyeZ: v[7],
+      fov: v[8],
+      orthographic: v[9] !== 0,
+    };
   }
 
   toVmd() {

@@ -54,19 +54,29 @@ export function playerOptions(runtime, options) {
  * @param {ArrayLike<number>} values
  * @param {number} count
  */
-function floats(values, count) {
+function exactly(values, count) {
   if (values.length !== count) {
     throw new OdoriError('argument', `${count} numbers are needed, not ${values.length}`);
   }
-  return Float32Array.from(values);
+  return values;
 }
+
+/**
+ * A copy, since `values` may be a view that the next allocation empties.
+ * @param {ArrayLike<number>} values
+ * @param {number} count
+ */
+const floats = (values, count) => new Float32Array(exactly(values, count));
 
 /**
  * WebAssembly passes a struct by its address, so this serves for one.
  * @param {Transform} transform
  */
 function pack({ rotation = [0, 0, 0, 1], position = [0, 0, 0] }) {
-  return Float32Array.of(...floats(rotation, 4), ...floats(position, 3));
+  const packed = new Float32Array(TRANSFORM_FLOATS);
+  packed.set(exactly(rotation, 4));
+  packed.set(exactly(position, 3), 4);
+  return packed;
 }
 
 /**

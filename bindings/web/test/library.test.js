@@ -70,6 +70,16 @@ test('geometry is the skin at rest, and textures are the files', () => {
   assert.deepEqual(Buffer.from(model.textures().textures[0]?.bytes ?? []), inputs[1].bytes);
 });
 
+test('the camera is that of the command', () => {
+  const file = convert('camera.json', sample.camera, '--space', 'gltf');
+  /** @type {{width: number, values: number[]}[]} */
+  const channels = JSON.parse(fs.readFileSync(file, 'utf8')).clips[0].channels;
+  const onFrame45 = channels.flatMap(({ width, values }) => values.slice(45 * width, 46 * width));
+  const camera = odori.loadMotion(sampleFile('camera.vmd')).camera(45, 'gltf');
+  assertNear([...camera.position, ...camera.rotation, camera.eyeZ, camera.fov], onFrame45);
+  assert.equal(camera.orthographic, false);
+});
+
 test('live controls move the model, and bad values are refused', () => {
   const player = model.createPlayer({ physics: false });
   const rest = player.world().slice();
