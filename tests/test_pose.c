@@ -1,6 +1,7 @@
 // Keys, morphs, appends and IK on small rigs whose answers can be worked out by hand.
 #include "base/vector.h"
 #include "builder.h"
+#include "pose/pose.h"
 
 #include <odori/scene.h>
 
@@ -292,6 +293,65 @@ TEST(a_free_chain_reaches_its_goal_past_bones_that_are_not_links) {
     }
 }
 
+// Limbs and goals hang on any earlier bone, so some chains wait for others and some do not.
+static const odori_model *tangled_limbs(Random *random) {
+    odori_model *model = new_model();
+    add_bone(model, "root", ODORI_NONE, NO_MOVE);
+    for (int limb = 0; limb < 12; limb++) {
+        int32_t bones[5]; // three of a limb, its goal, and one that appends
+        for (int i = 0; i < COUNT_OF(bones); i++) {
+            int32_t other = (int32_t)random_below(random, (uint32_t)model->bone_count);
+            int32_t parent = i == 1 || i == 2 ? bones[i - 1] : random_below(random, 3) ? 0 : other;
+            bones[i] = add_bone(model, "bone", parent, random_vec3(random, -3, 3));
+        }
+        odori_ik *ik = set_ik(model, bones[3], bones[2], (int32_t[]){bones[1], bones[0]}, 2, 20, 1);
+        if (random_below(random, 4) > 0) {
+            ik->links[0] = (odori_ik_link){.bone = bones[1], .limited = true, .min = {-3, 0, 0}};
+        }
+    }
+    for (int32_t bone = 5; bone < model->bone_count; bone += 5) {
+        set_append(model, bone, 1 + 5 * (int32_t)random_below(random, 12), 0.5f,
+                   ODORI_BONE_APPEND_ROTATION | (bone % 2 ? ODORI_BONE_LOCAL_APPEND : 0));
+    }
+    return reload_model(model, NULL);
+}
+
+static int compare_steps(const void *a, const void *b) {
+    return ((const RigStep *)a)->bone - ((const RigStep *)b)->bone;
+}
+
+static Pose solve_random_pose(Arena *arena, const Rig *rig, Random random) {
+    Pose pose = odori_pose_create(arena, rig);
+    odori_pose_clear(&pose);
+    for (int32_t i = 0; i < rig->bone_count; i++) {
+        pose.motion[i].rotation = random_rotation(&random);
+        pose.ik_on[i] = random_below(&random, 8) > 0;
+    }
+    odori_pose_solve(&pose, BEFORE_PHYSICS);
+    return pose;
+}
+
+TEST(chains_solved_in_teams_give_the_bits_of_one_after_another) {
+    Random random = {8};
+    int joined = 0;
+    for (int round = 0; round < 100; round++) {
+        Job job;
+        odori_job_begin(&job, NULL, NULL);
+        Arena arena = odori_arena(&job);
+        Rig rig = odori_rig_build(&arena, tangled_limbs(&random));
+        Pose in_teams = solve_random_pose(&arena, &rig, random);
+        for (int32_t i = 0; i < rig.pass_starts[AFTER_PHYSICS]; i++) {
+            joined += rig.steps[i].joins_next;
+            rig.steps[i].joins_next = false;
+        }
+        qsort(rig.steps, (size_t)rig.pass_starts[AFTER_PHYSICS], sizeof(RigStep), compare_steps);
+        assert_memory_equal(in_teams.motion, solve_random_pose(&arena, &rig, random).motion,
+                            sizeof(Transform) * (size_t)rig.bone_count);
+        odori_arena_release(&arena);
+    }
+    assert_true(joined > 200);
+}
+
 TEST(any_frame_can_be_sampled_alone) {
     const odori_model *model = load_model(sample_path("dancer.pmx"));
     const odori_motion *motion = load_motion(sample_path("dance.vmd"));
@@ -337,6 +397,7 @@ int main(void) {
         cmocka_unit_test(ik_switches_step_and_leave_the_keys),
         cmocka_unit_test(a_limited_link_stays_within_its_limits_in_each_order_of_angles),
         cmocka_unit_test(a_free_chain_reaches_its_goal_past_bones_that_are_not_links),
+        cmocka_unit_test(chains_solved_in_teams_give_the_bits_of_one_after_another),
         cmocka_unit_test(any_frame_can_be_sampled_alone),
         cmocka_unit_test(the_camera_cuts_between_neighbouring_keys_and_spins_the_long_way),
     };

@@ -124,8 +124,16 @@ INLINE Quat quat_mix(Quat a, float of_a, Quat b, float of_b) {
                    a.w * of_a + b.w * of_b);
 }
 
+// Macros, so that IK can take the same sums in lanes.
+#define QUAT_DOT(a, b) (((a).x * (b).x + (a).y * (b).y) + ((a).z * (b).z + (a).w * (b).w))
+#define QUAT_PRODUCT(a, b)                                                                         \
+    ((a).w * (b).x + (a).x * (b).w) + ((a).y * (b).z - (a).z * (b).y),                             \
+        ((a).w * (b).y + (a).y * (b).w) + ((a).z * (b).x - (a).x * (b).z),                         \
+        ((a).w * (b).z + (a).z * (b).w) + ((a).x * (b).y - (a).y * (b).x),                         \
+        ((a).w * (b).w - (a).x * (b).x) - ((a).y * (b).y + (a).z * (b).z)
+
 INLINE float quat_dot(Quat a, Quat b) {
-    return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
+    return QUAT_DOT(a, b);
 }
 
 INLINE bool quat_equal(Quat a, Quat b) {
@@ -137,10 +145,7 @@ INLINE Quat quat_inverse(Quat q) {
 }
 
 INLINE Quat quat_mul(Quat a, Quat b) {
-    return (Quat){(a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),
-                  (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),
-                  (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x),
-                  (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
+    return (Quat){QUAT_PRODUCT(a, b)};
 }
 
 INLINE Vec3 quat_rotate(Quat q, Vec3 v) {

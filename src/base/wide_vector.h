@@ -2,7 +2,7 @@
 #ifndef ODORI_BASE_WIDE_VECTOR_H
 #define ODORI_BASE_WIDE_VECTOR_H
 
-#include "base/trig.h"
+#include "base/vector.h"
 
 typedef struct Wide3 {
     Wide x, y, z;
@@ -23,6 +23,10 @@ INLINE Wide4 with_w(Wide3 v, Wide w) {
 
 INLINE Wide3 splat3(float x, float y, float z) {
     return (Wide3){splat(x), splat(y), splat(z)};
+}
+
+INLINE Wide3 splat_vec3(Vec3 v) {
+    return splat3(v.x, v.y, v.z);
 }
 
 INLINE Wide at3(Wide3 v, int axis) {

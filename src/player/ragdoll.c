@@ -277,9 +277,10 @@ Transform odori_ragdoll_body(const Ragdoll *ragdoll, const Pose *pose, int32_t b
 }
 
 static void move_bone(const Ragdoll *ragdoll, Pose *pose, int32_t bone, float blend) {
-    Transform parent = pose_parent_world(pose, bone);
+    int32_t above = pose->rig->bones[bone].parent;
+    Transform parent = above == ODORI_NONE ? pose->root : pose->world[above];
     if (!pose->simulated[bone]) {
-        pose->world[bone] = pose_under(pose, parent, bone);
+        pose->world[bone] = transform_mul(parent, pose_local(pose, bone));
         return;
     }
     const Tie *tie = &ragdoll->ties[ragdoll->body_of[bone]];

@@ -1,159 +1,212 @@
-// Cyclic coordinate descent, step for step as MMD does it.
+// Cyclic coordinate descent, step for step as MMD does it, with one chain of a team in each lane.
 //
 // MMD works in model space and recomputes the chain's matrices after every turn. Here each link
 // sees the goal and the effector along its parent's axes, which gives the same turns and makes a
 // loop cost time in proportion to the chain's length.
-#include "pose/pose.h"
+#include "pose/ik.h"
+
+#include "base/wide_vector.h"
 
 #define CONVERGED 1e-7f        // squared distance between the unit vectors to effector and goal
 #define MIDDLE_LIMIT 1.535889f // 88 degrees, which keeps the Euler angles from locking
 #define TINY 1e-30f            // a squared length that has no direction
 
+_Static_assert((int)IK_TEAM_SIZE == (int)LANES, "a lane for each chain");
+
+// A bone on a chain's path, while the chain is solved.
+typedef struct IkNode {
+    Wide4 rotation;
+    Wide3 position; // in its parent's frame
+    Wide3 effector; // in its own frame
+    Wide3 goal;     // from the node, along its parent's axes
+} IkNode;
+
+IkNode *odori_ik_nodes_create(Arena *arena, const Rig *rig) {
+    return NEW(arena, IkNode, rig->longest_path);
+}
+
+INLINE Wide3 along(int axis, Wide length) {
+    Wide zero = splat(0);
+    return (Wide3){axis == 0 ? length : zero, axis == 1 ? length : zero, axis == 2 ? length : zero};
+}
+
+INLINE Wide4 turn_about(Wide3 unit_axis, Wide angle) {
+    WideSinCos half = wide_sincos(0.5f * angle);
+    return with_w(scale3(unit_axis, half.sin), half.cos);
+}
+
+INLINE Wide4 product(Wide4 a, Wide4 b) {
+    return (Wide4){QUAT_PRODUCT(a, b)};
+}
+
+INLINE Mask is_allowed(const IkLink *link, int axis, Wide angle) {
+    return (angle >= vec3_at(link->min, axis)) & (angle <= vec3_at(link->max, axis));
+}
+
 // In the first half of the loops an angle past a bound bounces off it. That is what bends a knee
 // that starts the wrong way.
-static float limit_angle(float angle, float min, float max, bool early) {
-    if (angle >= min && angle <= max) {
-        return angle;
-    }
-    float bound = angle < min ? min : max;
-    float reflected = 2 * bound - angle;
-    return early && reflected >= min && reflected <= max ? reflected : bound;
+INLINE Wide limit_angle(const IkLink *link, int axis, Wide angle, bool early) {
+    Wide min = splat(vec3_at(link->min, axis));
+    Wide bound = pick(angle < min, min, splat(vec3_at(link->max, axis)));
+    Wide reflected = 2.0f * bound - angle;
+    Wide limited = early ? pick(is_allowed(link, axis, reflected), reflected, bound) : bound;
+    return pick(is_allowed(link, axis, angle), angle, limited);
 }
 
 // The turn about a hinge by atan2(sine, cosine), within the link's limits. Inside them, as a knee
 // mostly is, the half angle follows from the two directly, and the CPU need not wait for the
 // angle itself.
-INLINE Quat limit_hinge(const IkLink *link, float sine, float cosine, bool early) {
+INLINE Wide4 limit_hinge(const IkLink *link, Wide sine, Wide cosine, bool early, Mask wanted) {
     int axis = link->hinge_axis;
-    float angle = arc_tan2(sine, cosine);
-    if (angle >= link->min[axis] && angle <= link->max[axis] && fabsf(angle) < 3) {
-        float radius = sqrtf(sine * sine + cosine * cosine);
-        float run = radius + cosine;
-        float squared = sine * sine + run * run;
-        if (squared > 1e-12f) {
-            float scale = 1 / sqrtf(squared);
-            return quat_of(vec3_along(axis, sine * scale), run * scale);
-        }
+    Wide angle = wide_atan2(sine, cosine);
+    Wide run = wide_sqrt(sine * sine + cosine * cosine) + cosine;
+    Wide squared = sine * sine + run * run;
+    Wide scale = 1.0f / wide_sqrt(squared);
+    Wide4 direct = with_w(along(axis, sine * scale), run * scale);
+    Mask is_direct = is_allowed(link, axis, angle) & (wide_abs(angle) < 3) & (squared > 1e-12f);
+    if (!mask_bits(wanted & ~is_direct)) {
+        return direct;
     }
-    return quat_about(vec3_along(axis, 1),
-                      limit_angle(angle, link->min[axis], link->max[axis], early));
+    return pick4(is_direct, direct,
+                 turn_about(along(axis, splat(1)), limit_angle(link, axis, angle, early)));
 }
 
 // With axes i, j, k from outermost to innermost, the rotation is R = Ri Rj Rk. All three orders
 // are odd permutations of X, Y, Z, so one set of formulas serves.
-static Quat limit_rotation(const IkLink *link, Quat rotation, bool early) {
+INLINE Wide4 limit_rotation(const IkLink *link, Wide4 rotation, bool early, Mask wanted) {
     static const int axes_of_order[3][3] = {{1, 0, 2}, {2, 1, 0}, {0, 2, 1}};
     const int *axes = axes_of_order[link->order];
-    float parts[3] = {rotation.x, rotation.y, rotation.z};
-    float i = parts[axes[0]], j = parts[axes[1]], k = parts[axes[2]], w = rotation.w;
-    float outer[2] = {2 * (j * k + w * i), 1 - 2 * (i * i + j * j)};
-    float inner[2] = {2 * (i * j + w * k), 1 - 2 * (j * j + k * k)};
+    Wide i = at3(xyz(rotation), axes[0]), j = at3(xyz(rotation), axes[1]);
+    Wide k = at3(xyz(rotation), axes[2]), w = rotation.w;
+    Wide inner_sine = 2.0f * (i * j + w * k), inner_cosine = 1.0f - 2.0f * (j * j + k * k);
     if (link->hinge_axis == axes[2]) { // knees
-        return limit_hinge(link, inner[0], inner[1], early);
+        return limit_hinge(link, inner_sine, inner_cosine, early, wanted);
     }
-    float middle = 2 * (w * j - i * k);
-    Wide found = wide_atan2((Wide){outer[0], middle, inner[0]},
-                            (Wide){outer[1], sqrtf(max_float(1 - middle * middle, 0)), inner[1]});
-    found[1] = clamp_float(found[1], -MIDDLE_LIMIT, MIDDLE_LIMIT);
+    Wide middle = 2.0f * (w * j - i * k);
+    middle = wide_atan2(middle, wide_sqrt(wide_max(1.0f - middle * middle, splat(0))));
+    Wide angles[3] = {wide_atan2(2.0f * (j * k + w * i), 1.0f - 2.0f * (i * i + j * j)),
+                      wide_clamp(middle, splat(-MIDDLE_LIMIT), splat(MIDDLE_LIMIT)),
+                      wide_atan2(inner_sine, inner_cosine)};
+    Wide4 turns[3];
     for (int n = 0; n < 3; n++) {
-        found[n] = limit_angle(found[n], link->min[axes[n]], link->max[axes[n]], early);
+        WideSinCos half = wide_sincos(limit_angle(link, axes[n], angles[n], early) * 0.5f);
+        turns[n] = with_w(along(axes[n], half.sin), half.cos);
     }
-    WideSinCos half = wide_sincos(found * 0.5f);
-    Quat result = quat_of(vec3_along(axes[0], half.sin[0]), half.cos[0]);
-    for (int n = 1; n < 3; n++) {
-        result = quat_mul(result, quat_of(vec3_along(axes[n], half.sin[n]), half.cos[n]));
-    }
-    return result;
+    return product(product(turns[0], turns[1]), turns[2]);
 }
 
-// The link's turn from one unit vector towards another. Returns false if it has no axis.
-static bool find_turn(const IkLink *link, Vec3 from, Vec3 to, bool early, Quat *turn) {
-    Vec3 normal = vec3_cross(from, to);
-    float normal_squared = vec3_dot(normal, normal);
-    if (normal_squared < TINY) {
-        return false;
-    }
-    SinCos half = {0.5f * vec3_length(vec3_sub(from, to)), 0.5f * vec3_length(vec3_add(from, to))};
-    Vec3 axis;
+INLINE Wide length3(Wide3 v) {
+    return wide_sqrt(dot3(v, v));
+}
+
+// The link's turn from one unit vector towards another, whose cross product is `normal`.
+INLINE Wide4 find_turn(const IkLink *link, Wide3 from, Wide3 to, Wide3 normal, bool early) {
+    WideSinCos half = {0.5f * length3(sub3(from, to)), 0.5f * length3(add3(from, to))};
+    Wide3 axis;
     if (link->hinge_axis != ODORI_NONE && early) {
-        axis = vec3_along(link->hinge_axis, vec3_at(normal, link->hinge_axis) < 0 ? -1 : 1);
+        axis = along(link->hinge_axis, negate_if(at3(normal, link->hinge_axis) < 0, splat(1)));
     } else {
-        axis = vec3_scale(normal, 1 / sqrtf(normal_squared));
+        axis = scale3(normal, 1.0f / length3(normal));
         if (!vec3_is_zero(link->fixed_axis)) {
-            float angle = 2 * arc_tan2(half.sin, half.cos) * vec3_dot(axis, link->fixed_axis);
-            *turn =
-                quat_about(link->fixed_axis, clamp_float(angle, -link->max_angle, link->max_angle));
-            return true;
+            Wide3 fixed = splat_vec3(link->fixed_axis);
+            Wide angle = 2.0f * wide_atan2(half.sin, half.cos) * dot3(axis, fixed);
+            return turn_about(fixed,
+                              wide_clamp(angle, splat(-link->max_angle), splat(link->max_angle)));
         }
     }
-    if (half.sin > link->half_max_angle.sin) {
-        half = link->half_max_angle;
+    Mask too_far = half.sin > link->half_max_angle.sin;
+    return with_w(scale3(axis, pick(too_far, splat(link->half_max_angle.sin), half.sin)),
+                  pick(too_far, splat(link->half_max_angle.cos), half.cos));
+}
+
+// Turns one link in the lanes that are `running`. Returns those that have not converged.
+INLINE Mask turn_link(const IkLink *link, IkNode *node, bool early, Mask running) {
+    Wide effector_squared = dot3(node->effector, node->effector);
+    Wide goal_squared = dot3(node->goal, node->goal);
+    Wide3 from =
+        scale3(rotate3(node->rotation, node->effector), 1.0f / wide_sqrt(effector_squared));
+    Wide3 to = scale3(node->goal, 1.0f / wide_sqrt(goal_squared));
+    Wide3 miss = sub3(from, to);
+    Wide3 normal = cross3(from, to);
+    Mask has_directions = (effector_squared >= TINY) & (goal_squared >= TINY);
+    running &= ~(has_directions & (dot3(miss, miss) < CONVERGED));
+    Mask turns = running & has_directions & (dot3(normal, normal) >= TINY);
+    if (mask_bits(turns)) {
+        Wide4 turned = product(find_turn(link, from, to, normal, early), node->rotation);
+        // One Newton step keeps the length at 1, which `from` relies on.
+        turned = link->limited ? limit_rotation(link, turned, early, turns)
+                               : scale4(turned, 1.5f - 0.5f * QUAT_DOT(turned, turned));
+        node->rotation = pick4(turns, turned, node->rotation);
     }
-    *turn = quat_of(vec3_scale(axis, half.sin), half.cos);
-    return true;
+    return running;
 }
 
 static void run_loops(const IkChain *chain, IkNode *nodes) {
     int32_t goal_known = chain->node_count - 1; // nodes from here up have a current `goal`
     int32_t effector_known = 0;                 // and from here down, a current `effector`
+    Mask running = ~(Mask){0};
     for (int32_t loop = 0; loop < chain->loops; loop++) {
-        bool early = loop < chain->loops / 2;
         for (int32_t i = 0; i < chain->link_count; i++) {
             const IkLink *link = &chain->links[i];
             for (; goal_known > link->node; goal_known--) {
                 IkNode *above = &nodes[goal_known];
                 above[-1].goal =
-                    vec3_sub(quat_unrotate(above->rotation, above->goal), above[-1].position);
+                    sub3(rotate3(conjugate4(above->rotation), above->goal), above[-1].position);
             }
             for (; effector_known < link->node; effector_known++) {
                 IkNode *below = &nodes[effector_known];
                 below[1].effector =
-                    vec3_add(below->position, quat_rotate(below->rotation, below->effector));
+                    add3(below->position, rotate3(below->rotation, below->effector));
             }
-            IkNode *node = &nodes[link->node];
-            float effector_squared = vec3_dot(node->effector, node->effector);
-            float goal_squared = vec3_dot(node->goal, node->goal);
-            if (effector_squared < TINY || goal_squared < TINY) {
-                continue;
-            }
-            Vec3 from = vec3_scale(quat_rotate(node->rotation, node->effector),
-                                   1 / sqrtf(effector_squared));
-            Vec3 to = vec3_scale(node->goal, 1 / sqrtf(goal_squared));
-            Vec3 miss = vec3_sub(from, to);
-            if (vec3_dot(miss, miss) < CONVERGED) {
+            running = turn_link(link, &nodes[link->node], loop < chain->loops / 2, running);
+            if (!mask_bits(running)) {
                 return;
             }
-            Quat turn;
-            if (!find_turn(link, from, to, early, &turn)) {
-                continue;
-            }
-            Quat turned = quat_mul(turn, node->rotation);
-            // One Newton step keeps the length at 1, which `from` relies on.
-            node->rotation = link->limited
-                                 ? limit_rotation(link, turned, early)
-                                 : quat_scale(turned, 1.5f - 0.5f * quat_dot(turned, turned));
             goal_known = effector_known = link->node;
         }
     }
 }
 
-void odori_solve_ik(Pose *pose, const IkChain *chain) {
+// Also fills the lanes after it, so that spare ones repeat the last chain and run no longer.
+INLINE void set_lane(Wide *wide, int lane, float value) {
+    *wide = pick((Mask){0, 1, 2, 3} >= lane, splat(value), *wide);
+}
+
+INLINE void set_lane3(Wide3 *wide, int lane, Vec3 value) {
+    set_lane(&wide->x, lane, value.x);
+    set_lane(&wide->y, lane, value.y);
+    set_lane(&wide->z, lane, value.z);
+}
+
+static void enter_chain(const Pose *pose, const IkChain *chain, int lane) {
     IkNode *nodes = pose->ik_nodes;
     for (int32_t i = 0; i < chain->node_count; i++) {
         Transform local = pose_local(pose, chain->nodes[i]);
-        nodes[i].rotation = local.rotation;
-        nodes[i].position = local.position;
+        set_lane(&nodes[i].rotation.x, lane, local.rotation.x);
+        set_lane(&nodes[i].rotation.y, lane, local.rotation.y);
+        set_lane(&nodes[i].rotation.z, lane, local.rotation.z);
+        set_lane(&nodes[i].rotation.w, lane, local.rotation.w);
+        set_lane3(&nodes[i].position, lane, local.position);
     }
-    int32_t top = chain->node_count - 1;
-    Transform base = odori_pose_compose(pose, pose->rig->bones[chain->nodes[top]].parent);
-    Vec3 goal = odori_pose_compose(pose, chain->goal).position;
-    nodes[top].goal = vec3_sub(untransform_point(base, goal), nodes[top].position);
-    nodes[0].effector = pose_local(pose, chain->effector).position;
+    int32_t top = chain->nodes[chain->node_count - 1];
+    Transform base = odori_pose_compose(pose, pose->rig->bones[top].parent);
+    Vec3 goal = untransform_point(base, odori_pose_compose(pose, chain->goal).position);
+    set_lane3(&nodes[chain->node_count - 1].goal, lane,
+              vec3_sub(goal, pose_local(pose, top).position));
+    set_lane3(&nodes[0].effector, lane, pose_local(pose, chain->effector).position);
+}
 
-    run_loops(chain, nodes);
-
-    for (int32_t i = 0; i < chain->link_count; i++) {
-        int32_t node = chain->links[i].node;
-        pose->motion[chain->nodes[node]].rotation = quat_normalize(nodes[node].rotation);
+void odori_solve_ik(Pose *pose, const IkChain *const *chains, int count) {
+    for (int lane = 0; lane < count; lane++) {
+        enter_chain(pose, chains[lane], lane);
+    }
+    run_loops(chains[0], pose->ik_nodes);
+    for (int lane = 0; lane < count; lane++) {
+        for (int32_t i = 0; i < chains[0]->link_count; i++) {
+            int32_t node = chains[0]->links[i].node;
+            const Wide4 *turn = &pose->ik_nodes[node].rotation;
+            pose->motion[chains[lane]->nodes[node]].rotation =
+                quat_normalize((Quat){turn->x[lane], turn->y[lane], turn->z[lane], turn->w[lane]});
+        }
     }
 }

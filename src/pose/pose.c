@@ -1,15 +1,18 @@
 #include "pose/pose.h"
 
+#include "base/wide_vector.h"
+#include "pose/ik.h"
+
 Pose odori_pose_create(Arena *arena, const Rig *rig) {
     const odori_model *model = rig->model;
     Pose pose = {.rig = rig, .root = TRANSFORM_IDENTITY};
     pose.motion = NEW(arena, Transform, rig->bone_count);
-    pose.world = NEW(arena, Transform, rig->bone_count);
+    pose.world = NEW(arena, Transform, rig->bone_count + 1);
     pose.weights = NEW(arena, float, model->morph_count);
     pose.ik_on = NEW(arena, bool, rig->bone_count);
     pose.physics_off = NEW(arena, bool, rig->bone_count);
     pose.simulated = NEW(arena, bool, rig->bone_count);
-    pose.ik_nodes = NEW(arena, IkNode, rig->longest_path);
+    pose.ik_nodes = odori_ik_nodes_create(arena, rig);
     pose.parent_morphs = NEW(arena, int32_t, model->morph_count);
     static const odori_morph_type stages[] = {ODORI_MORPH_FLIP, ODORI_MORPH_GROUP,
                                               ODORI_MORPH_BONE};
@@ -115,20 +118,44 @@ static void apply_append(Pose *pose, int32_t index) {
 
 void odori_pose_solve(Pose *pose, Pass pass) {
     const Rig *rig = pose->rig;
+    const IkChain *team[IK_TEAM_SIZE];
+    int count = 0;
     for (int32_t i = rig->pass_starts[pass]; i < rig->pass_starts[pass + 1]; i++) {
         const RigStep *step = &rig->steps[i];
         if (step->appends) {
             apply_append(pose, step->bone);
         }
         if (step->chain && pose->ik_on[step->bone] && !pose->simulated[step->chain->nodes[0]]) {
-            odori_solve_ik(pose, step->chain);
+            team[count++] = step->chain;
+        }
+        if (count > 0 && !step->joins_next) {
+            odori_solve_ik(pose, team, count);
+            count = 0;
         }
     }
 }
 
+// A transform's seven floats are read and written as two runs of four that share w.
+INLINE Wide3 gather_position(const Transform *transforms, const int32_t *indices) {
+    Wide4 run = GATHER(transforms, rotation.w, indices);
+    return (Wide3){run.y, run.z, run.w};
+}
+
 void odori_pose_update_world(Pose *pose) {
-    for (int32_t i = 0; i < pose->rig->bone_count; i++) {
-        int32_t bone = pose->rig->parents_first[i];
-        pose->world[bone] = pose_under(pose, pose_parent_world(pose, bone), bone);
+    const Rig *rig = pose->rig;
+    const Transform *motion = pose->motion;
+    Transform *world = pose->world;
+    world[rig->bone_count] = pose->root;
+    for (const BoneGroup *at = rig->groups; at < rig->groups + rig->group_count; at++) {
+        const BoneGroup group = *at;
+        Wide4 parent = GATHER(world, rotation, group.parents);
+        Wide4 local = GATHER(motion, rotation, group.bones);
+        Wide3 offset = add3(xyz(GATHER(rig->bones, offset, group.bones)),
+                            gather_position(motion, group.bones));
+        Wide4 rotation = {QUAT_PRODUCT(parent, local)};
+        Wide3 position = add3(gather_position(world, group.parents), rotate3(parent, offset));
+        SCATTER(world, rotation.w, group.bones,
+                ((Wide4){rotation.w, position.x, position.y, position.z}));
+        SCATTER(world, rotation, group.bones, rotation);
     }
 }

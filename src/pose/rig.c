@@ -1,5 +1,7 @@
 #include "pose/rig.h"
 
+#include "pose/teams.h"
+
 #include <odori/limits.h>
 
 #include <stdlib.h>
@@ -69,13 +71,14 @@ static BoneFacts *gather_facts(Arena *scratch, const Rig *rig) {
 
 static void set_limits(IkLink *link, const odori_ik_link *limits) {
     link->limited = true;
+    link->min = limits->min;
+    link->max = limits->max;
     bool is_zero[3];
     bool is_narrow[3];
     for (int axis = 0; axis < 3; axis++) {
-        link->min[axis] = vec3_at(limits->min, axis);
-        link->max[axis] = vec3_at(limits->max, axis);
-        is_zero[axis] = link->min[axis] == 0 && link->max[axis] == 0;
-        is_narrow[axis] = link->min[axis] > -PI / 2 && link->max[axis] < PI / 2;
+        float min = vec3_at(limits->min, axis), max = vec3_at(limits->max, axis);
+        is_zero[axis] = min == 0 && max == 0;
+        is_narrow[axis] = min > -PI / 2 && max < PI / 2;
     }
     for (int axis = 2; axis >= 0; axis--) {
         link->hinge_axis =
@@ -162,9 +165,32 @@ static bool check_work(Job *job, const odori_bone *bone, int64_t work) {
                       (long long)work, ODORI_MAX_IK_STEPS);
 }
 
-static void build_steps(Arena *arena, Arena *scratch, Rig *rig) {
+static void build_groups(Arena *arena, Arena *scratch, Rig *rig, const BoneFacts *facts) {
+    int32_t *next_slot = NEW(scratch, int32_t, rig->bone_count + 2); // for each depth
+    if (!next_slot) {
+        return;
+    }
+    for (int32_t i = 0; i < rig->bone_count; i++) {
+        next_slot[facts[i].depth + 1]++;
+    }
+    for (int32_t depth = 1; depth <= rig->bone_count; depth++) {
+        next_slot[depth + 1] = next_slot[depth] + round_up_to(next_slot[depth + 1], LANES);
+    }
+    rig->group_count = next_slot[rig->bone_count + 1] / LANES;
+    rig->groups = NEW_UNSET(arena, BoneGroup, rig->group_count);
+    for (int32_t i = 0; rig->groups && i < rig->bone_count; i++) {
+        int32_t slot = next_slot[facts[i].depth]++;
+        int32_t parent = rig->bones[i].parent;
+        for (int lane = slot % LANES; lane < LANES; lane++) {
+            rig->groups[slot / LANES].bones[lane] = i;
+            rig->groups[slot / LANES].parents[lane] =
+                parent == ODORI_NONE ? rig->bone_count : parent;
+        }
+    }
+}
+
+static void build_steps(Arena *arena, Arena *scratch, Rig *rig, BoneFacts *facts) {
     const odori_bone *bones = rig->model->bones;
-    BoneFacts *facts = gather_facts(scratch, rig);
     BoneOrder *order = NEW(scratch, BoneOrder, rig->bone_count);
     if (!order) {
         return;
@@ -184,7 +210,7 @@ static void build_steps(Arena *arena, Arena *scratch, Rig *rig) {
         const odori_bone *bone = &bones[index];
         // MMD drops the append of a link or effector.
         RigStep step = {index, bone->append_source != ODORI_NONE && !facts[index].in_chain,
-                        has_chain(bone) ? build_chain(arena, rig, facts, index) : NULL};
+                        .chain = has_chain(bone) ? build_chain(arena, rig, facts, index) : NULL};
         if (step.chain) {
             work += chain_work(step.chain, facts);
             rig->longest_path = max_int(rig->longest_path, step.chain->node_count);
@@ -197,6 +223,7 @@ static void build_steps(Arena *arena, Arena *scratch, Rig *rig) {
         rig->pass_starts[1] += order[i].pass == BEFORE_PHYSICS;
         rig->pass_starts[2]++;
     }
+    odori_form_teams(scratch, rig);
 }
 
 void odori_rig_update_offsets(Rig *rig) {
@@ -221,7 +248,11 @@ Rig odori_rig_build(Arena *arena, const odori_model *model) {
     }
     odori_rig_update_offsets(&rig);
     Arena scratch = odori_arena(arena->job);
-    build_steps(arena, &scratch, &rig);
+    BoneFacts *facts = gather_facts(&scratch, &rig);
+    if (facts) {
+        build_groups(arena, &scratch, &rig, facts);
+        build_steps(arena, &scratch, &rig, facts);
+    }
     odori_arena_release(&scratch);
     return rig;
 }

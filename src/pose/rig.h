@@ -22,7 +22,7 @@ typedef struct IkLink {
     bool limited;
     int hinge_axis; // the one axis that the limits leave free, or ODORI_NONE
     EulerOrder order;
-    float min[3], max[3];
+    Vec3 min, max;
     Vec3 fixed_axis; // or zero
 } IkLink;
 
@@ -37,8 +37,17 @@ typedef struct IkChain {
 typedef struct RigStep {
     int32_t bone;
     bool appends;
+    bool joins_next;      // its chain waits for the next step's, to be solved in one team
     const IkChain *chain; // or NULL
 } RigStep;
+
+enum { IK_TEAM_SIZE = 4 };
+
+// Bones of one depth, which are composed at once. Spare lanes repeat a bone. `bone_count` stands
+// for no parent.
+typedef struct BoneGroup {
+    int32_t bones[4], parents[4];
+} BoneGroup;
 
 typedef enum Pass { BEFORE_PHYSICS, AFTER_PHYSICS } Pass;
 
@@ -48,6 +57,8 @@ typedef struct Rig {
     RigBone *bones;
     Vec3 *rest;             // each bone's place in model space
     int32_t *parents_first; // every bone, each after its parent
+    BoneGroup *groups;      // likewise
+    int32_t group_count;
     RigStep *steps;
     int32_t pass_starts[3]; // where each Pass starts in `steps`, and where they end
     int32_t longest_path;

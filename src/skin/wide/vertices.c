@@ -11,10 +11,6 @@ INLINE Wide3 load3(const Lanes3 *block, int32_t lane) {
                    wide_load(block->lanes[2] + lane)};
 }
 
-INLINE Wide3 splat_vec3(Vec3 v) {
-    return splat3(v.x, v.y, v.z);
-}
-
 INLINE Wide4 splat_quat(Quat q) {
     return with_w(splat3(q.x, q.y, q.z), splat(q.w));
 }
