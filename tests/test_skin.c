@@ -146,6 +146,35 @@ TEST(random_models_match_the_plain_loop_at_every_width) {
     }
 }
 
+// A wider run adds more bones with no weight, and in a mirrored space zeros have signs.
+TEST(every_width_gives_zeros_the_same_sign) {
+    enum { COUNT = 512 };
+    Random random = {10};
+    odori_model *records = new_model();
+    odori_motion *motion = new_motion();
+    for (int32_t i = 0; i < 6; i++) {
+        add_bone(records, text_of("%d", i), ODORI_NONE, NO_MOVE);
+        add_bone_key(motion, records->bones[i].name, 0, NO_MOVE,
+                     turn_about(i % 3 == 0, i % 3 == 1, i % 3 == 2, i < 3 ? 40 : -140));
+    }
+    for (int32_t i = 0; i < COUNT; i++) {
+        Vec3 axis = vec3_along((int)random_below(&random, 3), i % 2 ? -1 : 1);
+        records->vertices[add_vertex(records, axis, (odori_vec2){0}, i / 4 % 6)].normal = axis;
+    }
+    const odori_model *model = reload_model(records, NULL);
+    odori_player *player = new_player(model, motion, (odori_player_options){0});
+    for (odori_space space = ODORI_SPACE_MMD; space <= ODORI_SPACE_GLTF; space++) {
+        const Skinned *narrowest = NULL;
+        for (int32_t lanes = 4; lanes <= odori_simd_lanes(); lanes *= 2) {
+            odori_skin *skin =
+                new_skin(model, (odori_skin_options){.space = space, .simd_lanes = lanes});
+            const Skinned *skinned = run_skin(skin, player, 0, COUNT, COUNT);
+            narrowest = narrowest ? narrowest : skinned;
+            assert_int_equal(memcmp(skinned, narrowest, sizeof(Skinned) * COUNT), 0);
+        }
+    }
+}
+
 TEST(the_sample_matches_the_plain_loop) {
     compare_with_plain_loop(load_model(sample_path("dancer.pmx")),
                             load_motion(sample_path("dance.vmd")), 10);
@@ -169,12 +198,14 @@ TEST(a_range_writes_only_its_own_vertices) {
         int32_t first = (int32_t)random_below(&random, (uint32_t)total),
                 count = (int32_t)random_below(&random, 70);
         const Skinned *part = run_skin(skin, player, first, count, total);
-        odori_vec3 *packed = LASTING(odori_vec3, total);
-        odori_skin_run(skin, first, count, &(odori_skin_output){.positions = &packed->x});
+        odori_vec3 *packed = LASTING(odori_vec3, total), *normals = LASTING(odori_vec3, total);
+        odori_skin_run(skin, first, count,
+                       &(odori_skin_output){&packed->x, .normals = trial % 2 ? &normals->x : NULL});
         for (int32_t i = 0; i < total; i++) {
             const Skinned *expected = i >= first && i < first + count ? &whole[i] : &(Skinned){0};
             assert_memory_equal(&part[i], expected, sizeof *expected);
             assert_true(vec3_equal(packed[i], expected->position) && whole[i].untouched == 0);
+            assert_true(vec3_equal(normals[i], trial % 2 ? expected->normal : NO_MOVE));
         }
     }
 }
@@ -198,6 +229,7 @@ int main(void) {
         cmocka_unit_test(sdef_gives_the_check_values),
         cmocka_unit_test(a_twisted_limb_keeps_its_radius_with_sdef_and_qdef),
         cmocka_unit_test(random_models_match_the_plain_loop_at_every_width),
+        cmocka_unit_test(every_width_gives_zeros_the_same_sign),
         cmocka_unit_test(the_sample_matches_the_plain_loop),
         cmocka_unit_test(appearance_miku_matches_the_plain_loop_across_a_dance),
         cmocka_unit_test(a_range_writes_only_its_own_vertices),

@@ -45,6 +45,11 @@ INLINE Wide3 scale3(Wide3 v, Wide factor) {
     return (Wide3){v.x * factor, v.y * factor, v.z * factor};
 }
 
+// Component by component.
+INLINE Wide3 times3(Wide3 a, Wide3 b) {
+    return (Wide3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
 INLINE Wide3 add_scaled3(Wide3 a, Wide3 b, Wide factor) {
     return add3(a, scale3(b, factor));
 }
@@ -150,6 +155,12 @@ INLINE Wide3 from_axes(const Wide3 axis[3], Wide3 v) {
 
 INLINE Wide3 along_axes(const Wide3 axis[3], Wide3 v) {
     return (Wide3){dot3(axis[0], v), dot3(axis[1], v), dot3(axis[2], v)};
+}
+
+// A transform's seven floats are read and written as two runs of four that share w.
+INLINE Wide3 gather_position(const Transform *transforms, const int32_t *indices) {
+    Wide4 run = GATHER(transforms, rotation.w, indices);
+    return (Wide3){run.y, run.z, run.w};
 }
 
 #endif

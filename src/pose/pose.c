@@ -135,12 +135,6 @@ void odori_pose_solve(Pose *pose, Pass pass) {
     }
 }
 
-// A transform's seven floats are read and written as two runs of four that share w.
-INLINE Wide3 gather_position(const Transform *transforms, const int32_t *indices) {
-    Wide4 run = GATHER(transforms, rotation.w, indices);
-    return (Wide3){run.y, run.z, run.w};
-}
-
 void odori_pose_update_world(Pose *pose) {
     const Rig *rig = pose->rig;
     const Transform *motion = pose->motion;

@@ -17,7 +17,7 @@ static int32_t lay_out(odori_skin *skin, int32_t *patch_of_block) {
             for (int axis = 0; skin->patches && axis < 3; axis++) {
                 skin->patch_blocks[*patch] = offset.vertex / SKIN_BLOCK;
                 skin->patches[*patch].lanes[axis][offset.vertex % SKIN_BLOCK] +=
-                    within_reach(vec3_at(offset.offset, axis));
+                    vec3_at(skin_point(skin, offset.offset), axis);
             }
         }
         skin->first_patches[i + 1] = count;

@@ -1,8 +1,9 @@
-// A model's vertices, laid out for SIMD.
+// A model's vertices, laid out for SIMD and already in the host's space.
 //
-// Neighbours in a model's list nearly always hang on the same few bones. So each block of vertices
-// lists those bones once, with a weight for every lane, and their matrices are broadcast instead
-// of gathered. Blocks are as large as the widest SIMD path, which makes the sums the same on all.
+// Neighbours in a model's list nearly always hang on the same few bones. So each run of as many
+// vertices as there are lanes lists those bones once, as shares with a weight for every lane, and
+// their matrices are broadcast instead of gathered. Shares go by bone number, which makes a
+// vertex's sum the same at every width. All else is kept in blocks as large as the widest run.
 #ifndef ODORI_SKIN_SKIN_H
 #define ODORI_SKIN_SKIN_H
 
@@ -13,7 +14,7 @@
 
 enum { SKIN_BLOCK = MAX_LANES };
 
-// Takes a vertex from rest to the pose. The space's flips and scale are not in it.
+// Takes a vertex from rest to the pose.
 typedef struct SkinBone {
     Quat rotation;
     Vec3 axes[3];
@@ -25,13 +26,20 @@ typedef struct Lanes3 {
     float lanes[3][SKIN_BLOCK];
 } Lanes3;
 
+// What two bones give every SDEF vertex between them.
+typedef struct SdefPair {
+    Quat first, to_second; // the latter is a difference, the shorter way round
+    Vec3 axes_apart[3];    // the first bone's less the second's
+    int32_t bones[2];
+} SdefPair;
+
 // What a block's SDEF vertices need besides their weights.
 typedef struct SdefBlock {
     Lanes3 centre;
     Lanes3 lever; // w0 (C0 - C), where the first bone holds the centre at C0
     float second_weight[SKIN_BLOCK];
-    int32_t pair_of[SKIN_BLOCK]; // its two bones as a place in `pairs`, from 1; 0 if it is not SDEF
-    int16_t pairs[SKIN_BLOCK][2]; // nearly always only one or two
+    int32_t pair_of[SKIN_BLOCK]; // in the skin's list, where 0 stands for no SDEF
+    int32_t pairs[SKIN_BLOCK];   // each of those once; nearly always only one or two
 } SdefBlock;
 
 // A vertex that is not QDEF has no weights here.
@@ -56,12 +64,16 @@ struct odori_skin {
     const odori_model *model;
     Space space;
     int32_t lanes, block_count;
-    SkinBone *bones; // and one after them that never moves
+    SkinBone *bones;        // and one after them that never moves
+    odori_vec4 *bone_rests; // w is unused
     SkinBlock *blocks;
-    Twists *twists;        // for each block
-    int32_t *first_shares; // for each block, and the end
+    Twists *twists; // for each block
+    SdefPair *pairs;
+    int32_t pair_count;
+
+    int32_t *first_shares; // for each run, and the end
     int32_t *share_bones;
-    float (*share_weights)[SKIN_BLOCK];
+    float *share_weights; // `lanes` for each share
 
     // A patch is what one morph adds to one block.
     int32_t *first_patches; // for each morph, and the end
@@ -70,6 +82,13 @@ struct odori_skin {
     Lanes3 *rest_positions;
     float *applied_weights; // of each morph, as now in `blocks`
 };
+
+INLINE Vec3 skin_point(const odori_skin *skin, Vec3 point) {
+    return space_point(&skin->space, vec3_within_reach(point));
+}
+
+// Fills in all that the model's vertices give.
+void odori_skin_lay_out(odori_skin *skin, Arena *scratch);
 
 // Call once `blocks` hold the rest pose.
 void odori_skin_prepare_morphs(odori_skin *skin, Arena *scratch);

@@ -52,8 +52,7 @@ static void update_inertia(Body *bodies, const WideAxes *axes) {
     for (int i = 0; i < 3; i++) {
         Wide3 axis = axes->axis[i];
         Wide3 scaled = scale3(axis, at3(local, i));
-        inertia.diagonal = add3(inertia.diagonal,
-                                (Wide3){scaled.x * axis.x, scaled.y * axis.y, scaled.z * axis.z});
+        inertia.diagonal = add3(inertia.diagonal, times3(scaled, axis));
         inertia.products = add3(inertia.products,
                                 (Wide3){scaled.x * axis.y, scaled.x * axis.z, scaled.y * axis.z});
         SCATTER(bodies, axes[i], NULL, with_w(axis, GATHER(bodies, axes[i], NULL).w));
