@@ -54,6 +54,35 @@ TEST(numbers_that_are_not_finite_become_zero) {
                    ODORI_WARNING_NOT_FINITE, 3);
 }
 
+TEST(every_float_of_a_vertex_and_of_its_morphs_is_checked) {
+    int checked = 0;
+    for (int32_t vertex = 0; vertex < specimen()->vertex_count; vertex++) {
+        for (size_t member = 0; member < 8 + 1 + 9 + 3; member++) {
+            odori_model *model = specimen();
+            odori_morph *morph = model->morphs;
+            while (morph->type != ODORI_MORPH_VERTEX) {
+                morph++;
+            }
+            bool is_sdef = model->vertices[vertex].skinning == ODORI_SDEF;
+            char *place =
+                member < 8   ? (char *)&model->vertices[vertex] + 4 * member
+                : member < 9 ? (char *)&model->vertices[vertex].edge_scale
+                : member < 18
+                    ? (char *)&model->sdefs[vertex] + 4 * (member - 9)
+                    : (char *)&morph->offsets.vertices[vertex % morph->offset_count].offset +
+                          4 * (member - 18);
+            if (is_sdef || member < 9 || member >= 18) {
+                memcpy(place, &(float){member % 2 ? NAN : -INFINITY}, sizeof(float));
+                const odori_model *mended = repaired(model, ODORI_WARNING_NOT_FINITE, 1);
+                memset(place, 0, sizeof(float));
+                assert_same_model(mended, model);
+                checked += is_sdef;
+            }
+        }
+    }
+    assert_true(checked > 0);
+}
+
 TEST(nan_in_a_body_or_joint_rotation_still_simulates) {
     for (int in_joint = 0; in_joint < 2; in_joint++) {
         odori_model *model = model_from(plain_pmx(), NULL);
@@ -308,6 +337,7 @@ TEST(bones_nested_past_the_limit_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_that_are_not_finite_become_zero),
+        cmocka_unit_test(every_float_of_a_vertex_and_of_its_morphs_is_checked),
         cmocka_unit_test(nan_in_a_body_or_joint_rotation_still_simulates),
         cmocka_unit_test(a_bone_following_body_that_is_nowhere_collides_with_nothing),
         cmocka_unit_test(a_bad_optional_index_becomes_none),

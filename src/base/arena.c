@@ -58,6 +58,21 @@ static char *add_chunk(Arena *arena, size_t bytes) {
     return start + padding(start, CACHE_LINE);
 }
 
+static bool start_chunk(Arena *arena, size_t bytes) {
+    char *start = add_chunk(arena, bytes);
+    if (start) {
+        arena->next = start;
+        arena->end = start + bytes;
+    }
+    return start != NULL;
+}
+
+void odori_arena_expect(Arena *arena, size_t bytes) {
+    if (CHUNK_BYTES > 0 && bytes > CHUNK_BYTES && !arena->job->failed) {
+        start_chunk(arena, bytes);
+    }
+}
+
 void *odori_arena_take(Arena *arena, size_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) {
@@ -66,17 +81,14 @@ void *odori_arena_take(Arena *arena, size_t count, size_t size) {
     if (arena->job->failed) {
         return NULL;
     }
-    if (bytes + 1 > CHUNK_BYTES / 4) {
-        return add_chunk(arena, bytes);
-    }
     size_t skip = padding(arena->next, bytes >= CACHE_LINE ? CACHE_LINE : SMALL_ALIGNMENT);
     if (!arena->next || skip + bytes > (size_t)(arena->end - arena->next)) {
-        char *start = add_chunk(arena, CHUNK_BYTES);
-        if (!start) {
+        if (bytes + 1 > CHUNK_BYTES / 4) {
+            return add_chunk(arena, bytes);
+        }
+        if (!start_chunk(arena, CHUNK_BYTES)) {
             return NULL;
         }
-        arena->next = start;
-        arena->end = start + CHUNK_BYTES;
         skip = 0;
     }
     char *piece = arena->next + skip;

@@ -16,6 +16,10 @@ typedef struct Arena {
 Arena odori_arena(Job *job);
 void odori_arena_release(Arena *arena);
 
+// Sets aside one block for the pieces to come. When the C library gets many middling blocks back at
+// once it returns them to the system, and the next job pays for every page again.
+void odori_arena_expect(Arena *arena, size_t bytes);
+
 // These return NULL only if the job has failed, even for a count of zero. Arrays of 64 bytes or
 // more start on a cache line.
 void *odori_arena_take(Arena *arena, size_t count, size_t size);

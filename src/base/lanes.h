@@ -47,6 +47,7 @@ enum { LANES = ODORI_LANES, MAX_LANES = 16 };
 typedef float Wide __attribute__((vector_size(4 * LANES)));
 typedef int32_t Mask __attribute__((vector_size(4 * LANES))); // also serves as wide integers
 typedef float Quad __attribute__((vector_size(16)));
+typedef uint32_t FourWords __attribute__((vector_size(16)));
 
 // For the few operations that the extensions lack or that compilers do not recognise.
 #if ODORI_LANES == 16

@@ -52,6 +52,9 @@ static void refuse_kind(Reader *reader, odori_file_kind kind, const char *wanted
 static void parse_model(Reader *reader, void *result) {
     odori_model *model = result;
     model->file_kind = odori_identify(reader->data, reader->size);
+    if (model->file_kind == ODORI_FILE_PMX || model->file_kind == ODORI_FILE_PMD) {
+        odori_arena_expect(reader->arena, reader->size / 4 * 7); // about what the records take
+    }
     if (model->file_kind == ODORI_FILE_PMX) {
         odori_parse_pmx(reader, model);
     } else if (model->file_kind == ODORI_FILE_PMD) {

@@ -12,8 +12,12 @@ void odori_parse_pmd(Reader *reader, odori_model *model);
 void odori_parse_vmd(Reader *reader, odori_motion *motion);
 void odori_parse_vpd(Reader *reader, odori_motion *motion);
 
+void odori_parse_pmx_vertices(Reader *reader, odori_model *model);
+
 // The runs of fields that PMX and PMD share.
 void odori_parse_indices(Reader *reader, odori_model *model, size_t width);
+void odori_parse_vertex_offsets(Reader *reader, odori_morph *morph, int64_t stated_count,
+                                size_t width);
 void odori_parse_body_fields(Reader *reader, odori_body *body);
 void odori_parse_joint_fields(Reader *reader, odori_joint *joint);
 

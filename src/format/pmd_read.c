@@ -128,17 +128,14 @@ static void read_morphs(Reader *reader, odori_model *model) {
         morph->name = odori_read_legacy_text(reader, NAME_SIZE);
         morph->english_name = "";
         morph->type = ODORI_MORPH_VERTEX;
-        morph->offset_count = odori_check_count(reader, read_u32(reader), 16, INT32_MAX);
+        uint32_t stated = read_u32(reader);
         morph->panel = read_u8(reader);
-        morph->offsets.vertices = NEW(reader->arena, odori_vertex_offset, morph->offset_count);
-        for (int32_t i = 0; i < morph->offset_count && !reader->job->failed; i++) {
-            odori_vertex_offset *offset = &morph->offsets.vertices[i];
-            uint32_t index = read_u32(reader);
-            offset->vertex = reader->record == 0 ? (int32_t)index
-                             : index < (uint32_t)morphs[0].offset_count
-                                 ? morphs[0].offsets.vertices[index].vertex
-                                 : ODORI_NONE;
-            READ_FLOATS(reader, offset->offset);
+        odori_parse_vertex_offsets(reader, morph, stated, 4);
+        for (int32_t i = 0; reader->record > 0 && i < morph->offset_count; i++) {
+            int32_t *vertex = &morph->offsets.vertices[i].vertex;
+            *vertex = (uint32_t)*vertex < (uint32_t)morphs[0].offset_count
+                          ? morphs[0].offsets.vertices[*vertex].vertex
+                          : ODORI_NONE;
         }
     }
     if (count > 0 && morphs) {

@@ -90,80 +90,6 @@ static void read_header(Reader *reader, odori_model *model) {
     model->english_comment = read_text(reader, model);
 }
 
-// An index that does not fit is past every model's bones, and stays so.
-static int16_t read_vertex_bone(Reader *reader, size_t width) {
-    int32_t bone = read_signed(reader, width);
-    return (int16_t)(bone == (int16_t)bone ? bone : INT16_MAX);
-}
-
-static void read_weights(Reader *reader, odori_model *model, odori_vertex *vertex) {
-    uint8_t type = read_u8(reader);
-    if (type > ODORI_QDEF) {
-        odori_read_fail(reader, ODORI_ERROR_FORMAT, "there is no weight type %d", type);
-        return;
-    }
-    vertex->skinning = (odori_skinning)type;
-    int slots = bone_slots(vertex->skinning);
-    for (int i = 0; i < 4; i++) {
-        vertex->bones[i] = ODORI_NONE;
-        vertex->weights[i] = i == 0 ? 1 : 0;
-    }
-    for (int i = 0; i < slots; i++) {
-        vertex->bones[i] = read_vertex_bone(reader, model->index_widths.bone);
-    }
-    if (slots == 4) {
-        READ_FLOATS(reader, vertex->weights);
-    } else if (slots == 2) {
-        READ_FLOATS(reader, vertex->weights[0]);
-        vertex->weights[1] = 1 - vertex->weights[0];
-    }
-    if (type == ODORI_SDEF) {
-        if (!model->sdefs) {
-            model->sdefs = NEW(reader->arena, odori_sdef, model->vertex_count);
-        }
-        if (model->sdefs) {
-            READ_FLOATS(reader, model->sdefs[reader->record]);
-        }
-    }
-}
-
-static void read_vertices(Reader *reader, odori_model *model) {
-    size_t extra = (size_t)model->extra_uv_count;
-    int32_t count = odori_read_section(reader, "vertices", 4, 38 + 16 * extra, ODORI_MAX_VERTICES);
-    model->vertex_count = count;
-    model->vertices = NEW_UNSET(reader->arena, odori_vertex, count);
-    model->extra_uvs = NEW_UNSET(reader->arena, odori_vec4, (size_t)count * extra);
-    FOR_EACH_RECORD (reader, count) {
-        odori_vertex *vertex = &model->vertices[reader->record];
-        read_floats(reader, vertex, 8); // position, normal and UV
-        if (extra > 0) {
-            read_floats(reader, &model->extra_uvs[(size_t)reader->record * extra], 4 * extra);
-        }
-        read_weights(reader, model, vertex);
-        READ_FLOATS(reader, vertex->edge_scale);
-    }
-}
-
-void odori_parse_indices(Reader *reader, odori_model *model, size_t width) {
-    int32_t count = odori_read_section(reader, "faces", 4, width, 3 * ODORI_MAX_TRIANGLES);
-    if (count % 3 != 0) {
-        odori_read_fail(reader, ODORI_ERROR_FORMAT, "%d indices make no whole triangles", count);
-    }
-    int32_t *indices = model->indices = NEW_UNSET(reader->arena, int32_t, count);
-    if (!indices) {
-        return;
-    }
-    model->index_count = count;
-    const uint8_t *bytes = read_bytes(reader, (size_t)count * width);
-    if (width == 4) {
-        memcpy(indices, bytes, (size_t)count * width);
-        return;
-    }
-    for (size_t i = 0; i < (size_t)count; i++) {
-        indices[i] = width == 1 ? bytes[i] : bytes[2 * i] | bytes[2 * i + 1] << 8;
-    }
-}
-
 static void read_textures(Reader *reader, odori_model *model) {
     model->texture_count = odori_read_section(reader, "textures", 4, 4, ODORI_MAX_ITEMS);
     model->textures = NEW(reader->arena, const char *, model->texture_count);
@@ -255,6 +181,10 @@ static void read_bones(Reader *reader, odori_model *model) {
 }
 
 static void read_offsets(Reader *reader, const odori_model *model, odori_morph *morph) {
+    if (morph->type == ODORI_MORPH_VERTEX) {
+        odori_parse_vertex_offsets(reader, morph, read_i32(reader), model->index_widths.vertex);
+        return;
+    }
     OffsetLayout layout = odori_offset_layout(model, model->index_widths, morph->type);
     size_t float_count = offset_float_count(&layout);
     int32_t count = read_count(reader, layout.index_width + (layout.flag_at > 0) + 4 * float_count);
@@ -264,13 +194,6 @@ static void read_offsets(Reader *reader, const odori_model *model, odori_morph *
     }
     morph->offsets.any = offset;
     morph->offset_count = count;
-    if (morph->type == ODORI_MORPH_VERTEX) { // nearly all of a model's offsets
-        for (int32_t i = 0; i < count; i++) {
-            morph->offsets.vertices[i].vertex = read_vertex_index(reader, model);
-            READ_FLOATS(reader, morph->offsets.vertices[i].offset);
-        }
-        return;
-    }
     for (int32_t i = 0; i < count; i++, offset += layout.size) {
         int32_t index = layout.index_is_vertex ? read_vertex_index(reader, model)
                                                : read_signed(reader, layout.index_width);
@@ -423,7 +346,7 @@ static void read_soft_bodies(Reader *reader, odori_model *model) {
 
 void odori_parse_pmx(Reader *reader, odori_model *model) {
     read_header(reader, model);
-    read_vertices(reader, model);
+    odori_parse_pmx_vertices(reader, model);
     odori_parse_indices(reader, model, model->index_widths.vertex);
     read_textures(reader, model);
     read_materials(reader, model);

@@ -6,6 +6,7 @@
 #define ODORI_FORMAT_READER_H
 
 #include "base/arena.h"
+#include "base/lanes.h"
 
 #include <odori/model.h>
 
@@ -68,48 +69,77 @@ static inline const uint8_t *read_bytes(Reader *reader, size_t size) {
     return reader->data + reader->offset - size;
 }
 
-static inline uint8_t read_u8(Reader *reader) {
-    return *read_bytes(reader, 1);
+// Numbers are 1, 2 or 4 bytes wide.
+INLINE uint32_t unsigned_at(const uint8_t *bytes, size_t width) {
+    uint16_t half;
+    uint32_t word;
+    if (width == 4) {
+        memcpy(&word, bytes, 4);
+        return word;
+    }
+    if (width == 2) {
+        memcpy(&half, bytes, 2);
+        return half;
+    }
+    return *bytes;
 }
 
-static inline uint16_t read_u16(Reader *reader) {
-    uint16_t value;
-    memcpy(&value, read_bytes(reader, 2), 2);
-    return value;
-}
-
-static inline uint32_t read_u32(Reader *reader) {
-    uint32_t value;
-    memcpy(&value, read_bytes(reader, 4), 4);
-    return value;
-}
-
-static inline int32_t read_i32(Reader *reader) {
-    return (int32_t)read_u32(reader);
+INLINE int32_t signed_at(const uint8_t *bytes, size_t width) {
+    uint32_t sign = 1U << (8 * width - 1);
+    return (int32_t)((unsigned_at(bytes, width) ^ sign) - sign);
 }
 
 static inline uint32_t read_unsigned(Reader *reader, size_t width) {
-    return width == 1 ? read_u8(reader) : width == 2 ? read_u16(reader) : read_u32(reader);
+    return unsigned_at(read_bytes(reader, width), width);
 }
 
 static inline int32_t read_signed(Reader *reader, size_t width) {
-    uint32_t sign = 1U << (8 * width - 1);
-    return (int32_t)((read_unsigned(reader, width) ^ sign) - sign);
+    return signed_at(read_bytes(reader, width), width);
+}
+
+static inline uint8_t read_u8(Reader *reader) {
+    return (uint8_t)read_unsigned(reader, 1);
+}
+
+static inline uint16_t read_u16(Reader *reader) {
+    return (uint16_t)read_unsigned(reader, 2);
+}
+
+static inline uint32_t read_u32(Reader *reader) {
+    return read_unsigned(reader, 4);
+}
+
+static inline int32_t read_i32(Reader *reader) {
+    return read_signed(reader, 4);
+}
+
+// Negative for the bits of NaN or infinity, whose exponent of all ones carries into the sign. Such
+// marks can be joined by `|`.
+#define NOT_FINITE_MARK(bits) (((bits)&0x7F800000) + 0x00800000)
+
+// Copies floats, and returns whether they are all finite.
+INLINE bool copy_floats(void *floats, const uint8_t *bytes, size_t count) {
+    memcpy(floats, bytes, 4 * count);
+    FourWords marks = {0};
+    for (size_t i = 0; i + 4 <= count; i += 4) {
+        marks |= NOT_FINITE_MARK((FourWords)quad_load(bytes + 4 * i));
+    }
+    uint32_t mark = 0;
+    for (size_t i = count / 4 * 4; i < count; i++) {
+        mark |= NOT_FINITE_MARK(unsigned_at(bytes + 4 * i, 4));
+    }
+    return !mask_bits((Mask)marks >> 31) & (mark <= INT32_MAX);
 }
 
 // NaN and infinity are repaired to 0.
-static inline void read_floats(Reader *reader, void *floats, size_t count) {
-    const uint8_t *bytes = read_bytes(reader, 4 * count);
-    memcpy(floats, bytes, 4 * count);
-    uint32_t overflow = 0; // an exponent of all ones carries into the top bit
-    for (size_t i = 0; i < count; i++) {
-        uint32_t bits;
-        memcpy(&bits, bytes + 4 * i, 4);
-        overflow |= (bits & 0x7F800000) + 0x00800000;
-    }
-    if (__builtin_expect(overflow > INT32_MAX, 0)) {
+INLINE void take_floats(Reader *reader, void *floats, const uint8_t *bytes, size_t count) {
+    if (__builtin_expect(!copy_floats(floats, bytes, count), 0)) {
         odori_read_mend_floats(reader, floats, count);
     }
+}
+
+static inline void read_floats(Reader *reader, void *floats, size_t count) {
+    take_floats(reader, floats, read_bytes(reader, 4 * count), count);
 }
 
 // A float, or any struct or array of floats.

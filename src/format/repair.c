@@ -1,5 +1,6 @@
 #include "format/repair.h"
 
+#include "base/vector.h"
 #include "format/pmx_layout.h"
 
 #include <math.h>
@@ -34,36 +35,53 @@ static void mend_optional(Place place, const char *what, int32_t *index, int32_t
     }
 }
 
+static int32_t index_in(const char *bytes) {
+    int32_t index;
+    memcpy(&index, bytes, sizeof index);
+    return index;
+}
+
 // Drops the items whose index, `index_at` bytes into each, is out of range. Returns the new count.
 static int32_t keep_in_range(Place place, const char *what, void *items, int32_t count, size_t size,
                              size_t index_at, int32_t range) {
     char *bytes = items;
     int32_t kept = 0;
-    for (int32_t i = 0; i < count; i++) {
-        int32_t index;
-        memcpy(&index, bytes + (size_t)i * size + index_at, sizeof index);
+    while (kept < count && in_range(index_in(bytes + (size_t)kept * size + index_at), range)) {
+        kept++;
+    }
+    for (int32_t i = kept; i < count; i++) {
+        int32_t index = index_in(bytes + (size_t)i * size + index_at);
         if (!in_range(index, range)) {
             report_index(place, what, index, range);
-        } else if (kept++ != i) {
-            memcpy(bytes + (size_t)(kept - 1) * size, bytes + (size_t)i * size, size);
+        } else {
+            memcpy(bytes + (size_t)kept++ * size, bytes + (size_t)i * size, size);
         }
     }
     return kept;
 }
 
-static bool weights_are_sound(const odori_vertex *vertex, int32_t bone_count) {
-    const int16_t *bones = vertex->bones;
-    const float *weights = vertex->weights;
-    bool sound =
-        fabsf(weights[0] + weights[1] + weights[2] + weights[3] - 1) <= WEIGHT_SUM_TOLERANCE;
-    for (int i = 0; i < bone_slots(vertex->skinning); i++) {
-        sound &= weights[i] >= 0;
-        sound &= in_range(bones[i], bone_count) || (bones[i] == ODORI_NONE && weights[i] == 0);
+// A bit for each of four vertices whose weights break the rules of odori_vertex.
+INLINE uint32_t find_unsound(const odori_vertex *vertices, const int32_t *indices,
+                             int32_t bone_count) {
+    Wide4 gathered = GATHER(vertices, weights, indices);
+    Wide weights[4] = {gathered.x, gathered.y, gathered.z, gathered.w};
+    Wide4 halves = GATHER(vertices, bones, indices); // two bones in each of x and y
+    Mask bones[4];
+    Mask sound =
+        wide_abs(weights[0] + weights[1] + weights[2] + weights[3] - 1) <= WEIGHT_SUM_TOLERANCE;
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        FourWords two_bones = (FourWords)(i < 2 ? halves.x : halves.y);
+        bones[i] = (Mask)(i % 2 ? two_bones : two_bones << 16) >> 16;
+        Mask counts = weights[i] > 0; // and then `counts` is -1
+        sound &= (weights[i] >= 0) & (bones[i] < bone_count) & (bones[i] > -2 - counts);
+        bones[i] = mask_pick(counts, bones[i], -1 - i + (Mask){0}); // unlike any other
+        UNROLLED
         for (int j = 0; j < i; j++) {
-            sound &= bones[i] != bones[j] || weights[i] == 0 || weights[j] == 0;
+            sound &= bones[i] != bones[j];
         }
     }
-    return sound;
+    return mask_bits(~sound);
 }
 
 static void mend_weights(Place place, odori_vertex *vertex, int32_t bone_count) {
@@ -110,9 +128,18 @@ static void mend_weights(Place place, odori_vertex *vertex, int32_t bone_count) 
 }
 
 static void mend_vertices(Job *job, odori_model *model) {
-    for (int32_t i = 0; i < model->vertex_count; i++) {
-        if (!weights_are_sound(&model->vertices[i], model->bone_count)) {
-            mend_weights((Place){job, "vertices", i, NULL}, &model->vertices[i], model->bone_count);
+    for (int32_t first = 0; first < model->vertex_count; first += LANES) {
+        odori_vertex *vertices = model->vertices + first;
+        int32_t last = model->vertex_count - first - 1;
+        uint32_t unsound =
+            last >= LANES - 1 ? find_unsound(vertices, NULL, model->bone_count)
+                              : find_unsound(vertices, (int32_t[]){0, min_int(1, last), last, last},
+                                             model->bone_count) &
+                                    ((2U << last) - 1);
+        while (unsound) {
+            int lane = take_lowest_bit(&unsound);
+            mend_weights((Place){job, "vertices", first + lane, NULL}, &vertices[lane],
+                         model->bone_count);
         }
     }
 }

@@ -187,7 +187,8 @@ static void skin_runs(const odori_skin *skin, uint32_t first, uint32_t end, floa
 static void copy_out(float *base, size_t stride, uint32_t first, uint32_t count,
                      const float *packed) {
     char *out = (char *)base + stride * first;
-    _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++) {
+    UNROLLED
+    for (size_t i = 0; i < count; i++) {
         memcpy(out + stride * i, packed + 3 * i, sizeof(Vec3));
     }
 }
