@@ -14,7 +14,7 @@ endfunction()
 if(ODORI_SOURCES)
   include(${CMAKE_CURRENT_LIST_DIR}/sources.cmake)
 else()
-  odori_require(jansson libdeflate libzip stb)
+  odori_require(jansson libdeflate libzip zlib stb)
 endif()
 
 odori_sources(convert_sources src/import src/export)
@@ -29,7 +29,7 @@ target_include_directories(odori-convert PRIVATE src)
 target_include_directories(odori-convert SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 target_compile_definitions(odori-convert PRIVATE _DEFAULT_SOURCE)
 target_link_libraries(odori-convert PUBLIC odori PRIVATE PkgConfig::jansson PkgConfig::libdeflate
-                                                         PkgConfig::libzip)
+                                                         PkgConfig::libzip PkgConfig::zlib)
 
 set(features)
 if(ODORI_WITH_DICTIONARIES)

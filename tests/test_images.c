@@ -3,6 +3,8 @@
 
 #include <odori/limits.h>
 
+#include <unistd.h>
+
 #define RED 255, 0, 0, 255
 #define GREEN 0, 255, 0, 255
 #define BLUE 0, 0, 255, 255
@@ -48,6 +50,18 @@ TEST(a_32_bit_bmp_keeps_its_alpha_unless_it_has_none) {
                  BYTES_OF(RED, BLUE));
 }
 
+// `bmp_file` takes what lies between the header and the rows for a palette.
+TEST(a_bmp_may_have_padding_a_gap_or_masks) {
+    check_pixels(bmp_file(1, 2, 24, 0, 0, BYTES_OF(0, 0, 255, 9, 255, 0, 0)), BYTES_OF(BLUE, RED));
+    check_pixels(bmp_file(1, -2, 24, 0, 3, BYTES_OF(PALETTE, 0, 0, 255, 9, 255, 0, 0, 9)),
+                 BYTES_OF(RED, BLUE));
+#define MASKS 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 0
+    check_pixels(bmp_file(1, 1, 32, 3, 3, BYTES_OF(MASKS, 1, 2, 3, 4)), BYTES_OF(3, 2, 1, 255));
+    Buffer with_alpha = bmp_file(1, 1, 32, 3, 4, BYTES_OF(MASKS, 0, 0, 0, 255, 1, 2, 3, 4));
+    with_alpha.data[14] = 56; // the header's size
+    check_pixels(with_alpha, BYTES_OF(3, 2, 1, 4));
+}
+
 static Buffer rle8_bmp(void) {
     // A literal run and a repeat; then a jump over two pixels, and a repeat.
     return bmp_file(4, 2, 8, 1, 3,
@@ -80,6 +94,8 @@ TEST(tgas_are_decoded_either_way_up) {
     check_pixels(tga_file(2, 24, false, raw), BYTES_OF(BLUE, BLUE, RED, GREEN));
     check_pixels(coded_tga(true), BYTES_OF(RED, RED, RED, 0, 0, 255, 7));
     check_pixels(coded_tga(false), BYTES_OF(RED, 0, 0, 255, 7, RED, RED));
+    check_pixels(tga_file(10, 24, true, BYTES_OF(0, 0, 255, 0, 0xFF, 255, 0, 0)),
+                 BYTES_OF(GREEN, BLUE, BLUE, BLUE)); // the last run is longer than the image
 }
 
 // Each row of a block picks its four colours in turn.
@@ -209,6 +225,44 @@ TEST(too_many_pixels_are_refused_before_any_are_decoded) {
     assert_contains(error.message, "1.bmp: the image is 16384 by 8193 pixels");
 }
 
+// Sixteen files that start alike. The rest of each is a hole, and takes no room on the disk.
+static void assert_refused_unread(Buffer start, off_t size) {
+    const char *paths[17] = {0};
+    const char *folder = scratch_folder();
+    for (int i = 0; i < 16; i++) {
+        paths[i] = text_of("%d.jpg", i);
+        assert_int_equal(truncate(put_file(folder, paths[i], start), size), 0);
+    }
+    put_file(folder, "a.pmx", pmx_bytes(textured_model(paths)));
+    Run run = ODORI("check", folder);
+    assert_int_equal(run.status, 1);
+    assert_contains(run.out, "over 2000 million pixels or 2000 MB");
+    assert_true(run.peak_megabytes < 200);
+}
+
+TEST(too_much_in_all_is_refused_before_any_file_is_read) {
+    assert_refused_unread(jpeg_file(0), 126000000);
+    Buffer small = jpeg_file(0);
+    memcpy(small.data + small.size - 21, "\x20\x00\x40\x00", 4); // 8192 high, 16384 wide
+    Buffer with_metadata = text_bytes("\xFF\xD8\xFF\xE1\x7F\x02");
+    append(&with_metadata, lasting(0x7F00, 1), 0x7F00);
+    append(&with_metadata, small.data + 2, small.size - 2);
+    assert_refused_unread(with_metadata, 100000000);
+}
+
+TEST(textures_as_found_keep_their_files) {
+    Buffer file = alpha_bmp();
+    odori_package *package =
+        open_package(FOLDER_OF({"a.pmx", pmx_bytes(TEXTURED("t.bmp"))}, {"t.bmp", file}),
+                     (odori_package_options){0});
+    odori_error error;
+    const odori_textures *textures = KEEP(
+        odori_textures_load(package, &(odori_texture_options){.as_found = true}, &error), error);
+    assert_true(textures->items[0].width == 2 && !textures->items[0].mime_type);
+    assert_int_equal(textures->items[0].file.size, file.size);
+    assert_memory_equal(textures->items[0].file.data, file.data, file.size);
+}
+
 TEST(scrambled_images_give_pixels_or_an_error) {
     Buffer files[] = {alpha_bmp(),      rle8_bmp(),
                       coded_tga(false), png_file(),
@@ -231,6 +285,7 @@ TEST(scrambled_images_give_pixels_or_an_error) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_32_bit_bmp_keeps_its_alpha_unless_it_has_none),
+        cmocka_unit_test(a_bmp_may_have_padding_a_gap_or_masks),
         cmocka_unit_test(run_length_bmps_are_decoded),
         cmocka_unit_test(tgas_are_decoded_either_way_up),
         cmocka_unit_test(dds_blocks_are_decoded),
@@ -239,6 +294,8 @@ int main(void) {
         cmocka_unit_test(a_jpeg_is_kept_as_it_is),
         cmocka_unit_test(unsupported_and_damaged_images_are_warnings),
         cmocka_unit_test(too_many_pixels_are_refused_before_any_are_decoded),
+        cmocka_unit_test(too_much_in_all_is_refused_before_any_file_is_read),
+        cmocka_unit_test(textures_as_found_keep_their_files),
         cmocka_unit_test(scrambled_images_give_pixels_or_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

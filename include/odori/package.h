@@ -46,9 +46,12 @@ typedef struct odori_textures {
 typedef struct odori_texture_options {
     const odori_host *host; // its task pool, if any, decodes several at once
     bool base_only;         // leave out sphere maps and toons
+    // Only read the files, which is all that drawing needs. They keep their formats, so `mime_type`
+    // may be NULL; coverages stay zeroed, and damage past a header goes unnoticed.
+    bool as_found;
 } odori_texture_options;
 
-// Finds and decodes the textures that materials use. Each one that is missing or unreadable is a
+// Finds and measures the textures that materials use. Each one that is missing or unreadable is a
 // warning. One thread at a time may call this on a package.
 ODORI_API odori_textures *odori_textures_load(odori_package *package,
                                               const odori_texture_options *options,

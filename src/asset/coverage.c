@@ -2,10 +2,9 @@
 //
 // A texel counts if a triangle covers its centre. A corner that only touches a texel does not, so
 // the clear padding round an atlas's islands is never mistaken for a hole.
+#include "asset/raster.h"
 #include "base/arena.h"
 #include "base/vector.h"
-
-#include <odori/material.h>
 
 enum { FAINT_BELOW = 16, SOFT_BELOW = 240 };
 
@@ -73,24 +72,38 @@ static void mark_triangle(Footprint *footprint, const Texel corners[3]) {
     }
 }
 
-static odori_coverage sum_alpha(const Footprint *footprint, const uint8_t *rgba) {
-    int32_t counts[256] = {0};
+// Returns the sum of the alphas.
+static int32_t count_run(odori_coverage *coverage, const uint8_t *texels, int32_t count) {
+    odori_coverage counts = *coverage;
+    int32_t sum = 0;
+    for (int32_t i = 0; i < count; i++) {
+        uint32_t texel;
+        memcpy(&texel, texels + 4 * i, sizeof texel);
+        int32_t alpha = (int32_t)(texel >> 24);
+        counts.clear_count += alpha == 0;
+        counts.opaque_count += alpha == 255;
+        counts.faint_count += alpha < FAINT_BELOW;
+        counts.soft_count += (alpha >= FAINT_BELOW) & (alpha < SOFT_BELOW);
+        sum += alpha;
+    }
+    counts.texel_count += count;
+    *coverage = counts;
+    return sum;
+}
+
+static odori_coverage sum_alpha(const Footprint *footprint, const Raster *texture) {
+    odori_coverage coverage = {0};
+    int64_t sum = 0;
     for (int64_t y = 0; y < footprint->height; y++) {
         for (int64_t word = 0; word < footprint->row_words; word++) {
-            const uint8_t *alphas = rgba + 4 * (y * footprint->width + 64 * word) + 3;
-            for (uint64_t bits = footprint->words[y * footprint->row_words + word]; bits;
-                 bits &= bits - 1) {
-                counts[alphas[4 * __builtin_ctzll(bits)]]++;
+            for (uint64_t bits = footprint->words[y * footprint->row_words + word]; bits;) {
+                int first = __builtin_ctzll(bits);
+                uint64_t carried = bits + (1ULL << first); // through the lowest run of ones
+                sum += count_run(&coverage, raster_row(texture, y) + 4 * (64 * word + first),
+                                 (carried ? __builtin_ctzll(carried) : 64) - first);
+                bits &= carried;
             }
         }
-    }
-    odori_coverage coverage = {.clear_count = counts[0], .opaque_count = counts[255]};
-    int64_t sum = 0;
-    for (int alpha = 0; alpha < 256; alpha++) {
-        coverage.texel_count += counts[alpha];
-        coverage.faint_count += alpha < FAINT_BELOW ? counts[alpha] : 0;
-        coverage.soft_count += alpha >= FAINT_BELOW && alpha < SOFT_BELOW ? counts[alpha] : 0;
-        sum += (int64_t)alpha * counts[alpha];
     }
     coverage.mean =
         coverage.texel_count > 0 ? (float)((double)sum / 255 / coverage.texel_count) : 1;
@@ -116,6 +129,24 @@ static void mark_material(Footprint *footprint, const odori_model *model,
     }
 }
 
+odori_coverage odori_raster_coverage(Job *job, const odori_model *model, int32_t material,
+                                     const Raster *texture) {
+    Arena scratch = odori_arena(job);
+    Footprint footprint = {.width = texture->width, .height = texture->height};
+    footprint.row_words = (footprint.width + 63) / 64;
+    // Far more than any atlas needs. Only a texture that tiles many times over runs out.
+    footprint.work_left = 4 * footprint.width * footprint.height +
+                          1024 * (int64_t)model->materials[material].index_count;
+    footprint.words = NEW(&scratch, uint64_t, footprint.row_words * footprint.height);
+    odori_coverage coverage = {0};
+    if (footprint.words) {
+        mark_material(&footprint, model, &model->materials[material]);
+        coverage = sum_alpha(&footprint, texture);
+    }
+    odori_arena_release(&scratch);
+    return coverage;
+}
+
 bool odori_measure_coverage(const odori_model *model, int32_t material, odori_pixels texture,
                             odori_coverage *coverage, const odori_host *host, odori_error *error) {
     Job job;
@@ -124,19 +155,9 @@ bool odori_measure_coverage(const odori_model *model, int32_t material, odori_pi
         texture.height <= 0 || !texture.rgba) {
         odori_fail(&job, ODORI_ERROR_ARGUMENT,
                    "coverage needs a material and its texture's pixels");
-        return odori_job_end(&job, error);
+    } else {
+        Raster raster = raster_of(texture);
+        *coverage = odori_raster_coverage(&job, model, material, &raster);
     }
-    Arena scratch = odori_arena(&job);
-    Footprint footprint = {.width = texture.width, .height = texture.height};
-    footprint.row_words = (footprint.width + 63) / 64;
-    // Far more than any atlas needs. Only a texture that tiles many times over runs out.
-    footprint.work_left = 4 * footprint.width * footprint.height +
-                          1024 * (int64_t)model->materials[material].index_count;
-    footprint.words = NEW(&scratch, uint64_t, footprint.row_words * footprint.height);
-    if (footprint.words) {
-        mark_material(&footprint, model, &model->materials[material]);
-        *coverage = sum_alpha(&footprint, texture.rgba);
-    }
-    odori_arena_release(&scratch);
     return odori_job_end(&job, error);
 }

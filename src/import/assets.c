@@ -22,7 +22,8 @@ static bool run_stages(odori_assets *assets, odori_package *package,
             : NULL;
     if (assets->meshes && package) {
         assets->textures = odori_textures_load(
-            package, &(odori_texture_options){host, options->base_textures_only}, error);
+            package, &(odori_texture_options){host, .base_only = options->base_textures_only},
+            error);
     }
     if (!assets->meshes || (package && !assets->textures)) {
         return false;

@@ -1,6 +1,8 @@
 #include "import/image.h"
 
 #include "base/file.h"
+#include "import/image_rows.h"
+#include "import/png.h"
 #include "import/stb_calls.h"
 
 #include <odori/limits.h>
@@ -45,7 +47,7 @@ static bool is_safe_jpeg(odori_bytes file) {
         if (marker == 0 || marker == 0xFF || (marker >= FIRST_BARE && marker < END_OF_IMAGE)) {
             continue;
         }
-        size_t end = at + 1 + __builtin_bswap16((uint16_t)number_at(file, at + 1, 2));
+        size_t end = at + 1 + big_endian_at(file, at + 1, 2);
         if (marker == HUFFMAN_TABLES && !huffman_tables_fit(file, at + 3, end)) {
             return false;
         }
@@ -55,9 +57,9 @@ static bool is_safe_jpeg(odori_bytes file) {
 }
 
 static Claim read_claim(odori_bytes file) {
-    if (starts_with(file, "\x89PNG")) {
-        return (Claim){IMAGE_PNG, __builtin_bswap32(number_at(file, 16, 4)),
-                       __builtin_bswap32(number_at(file, 20, 4)), .least_bits = 1.0 / 1032};
+    if (starts_with(file, PNG_SIGNATURE)) {
+        return (Claim){IMAGE_PNG, big_endian_at(file, 16, 4), big_endian_at(file, 20, 4),
+                       .least_bits = 1.0 / 1032};
     }
     if (starts_with(file, "DDS ")) {
         return (Claim){IMAGE_DDS, number_at(file, 16, 4), number_at(file, 12, 4), .least_bits = 4};
@@ -72,8 +74,8 @@ static Claim read_claim(odori_bytes file) {
     if (starts_with(file, "\xFF\xFF") || (starts_with(file, "\xFF\xD8") && !is_safe_jpeg(file))) {
         return (Claim){0}; // stb_image would take the former for a JPEG too
     }
-    int width = 0, height = 0, channels = 0;
-    odori_stb_measure(file, &width, &height, &channels);
+    int width = 0, height = 0;
+    odori_stb_measure(file, &width, &height);
     if (starts_with(file, "BM") || starts_with(file, "\xFF\xD8")) {
         return (Claim){starts_with(file, "BM") ? IMAGE_BMP : IMAGE_JPEG, width, height,
                        .least_bits = 1.0 / 256};
@@ -81,62 +83,52 @@ static Claim read_claim(odori_bytes file) {
     return (Claim){IMAGE_TGA, width, height, .least_bits = 0}; // it has no signature
 }
 
-// stb_image would make up the missing pixels without a word.
-static bool is_tga_cut_short(odori_bytes file, double pixels) {
-    enum { HEADER_SIZE = 18, FIRST_CODED_TYPE = 8, REPEATS = 0x80 };
-    size_t pixel_size = (number_at(file, 16, 1) + 7) / 8;
-    size_t palette_size = (size_t)number_at(file, 5, 2) * ((number_at(file, 7, 1) + 7) / 8);
-    size_t at = HEADER_SIZE + number_at(file, 0, 1) + (number_at(file, 1, 1) ? palette_size : 0);
-    if (number_at(file, 2, 1) < FIRST_CODED_TYPE) {
-        return at + (size_t)pixels * pixel_size > file.size;
+static ImageInfo info_of(Job *job, Claim claim) {
+    if (claim.width <= 0 || claim.height <= 0) {
+        return (ImageInfo){.kind = claim.kind};
     }
-    while (pixels > 0 && at < file.size) {
-        size_t count = 1U + file.data[at] % REPEATS;
-        at += 1 + pixel_size * (file.data[at] & REPEATS ? 1 : count);
-        pixels -= (double)count;
-    }
-    return pixels > 0 || at > file.size;
-}
-
-static double count_pixels(Job *job, Claim claim) {
-    double pixels = claim.width > 0 ? (double)claim.width * (double)claim.height : 0;
-    if (pixels > ODORI_MAX_IMAGE_PIXELS) {
+    if ((double)claim.width * (double)claim.height > ODORI_MAX_IMAGE_PIXELS) {
         odori_fail(job, ODORI_ERROR_LIMIT,
                    "the image is %lld by %lld pixels; the limit is %d million in all",
                    (long long)claim.width, (long long)claim.height,
                    ODORI_MAX_IMAGE_PIXELS / 1000000);
+        return (ImageInfo){0};
     }
-    return pixels;
+    return (ImageInfo){claim.kind, (int32_t)claim.width, (int32_t)claim.height,
+                       .may_have_alpha = claim.kind != IMAGE_JPEG};
 }
 
-double odori_claimed_pixels(Job *job, odori_bytes start) {
-    return count_pixels(job, read_claim(start));
+ImageInfo odori_peek_image(Job *job, odori_bytes start) {
+    return info_of(job, read_claim(start));
+}
+
+static bool has_sound_header(odori_bytes file, ImageInfo info) {
+    int width = 0, height = 0;
+    odori_stb_measure(file, &width, &height);
+    return width == info.width && height == info.height;
 }
 
 ImageInfo odori_inspect_image(Job *job, odori_bytes file) {
     Claim claim = read_claim(file);
-    double pixels = count_pixels(job, claim);
-    if (job->failed) {
-        return (ImageInfo){0};
-    }
-    if (pixels == 0) {
+    ImageInfo info = info_of(job, claim);
+    double least_size = (double)claim.data_at + (double)pixel_count(info) * claim.least_bits / 8;
+    if (info.width == 0) {
         odori_fail(job, ODORI_ERROR_FORMAT,
                    "it is no PNG, JPEG, BMP, TGA or DDS image, or its start is damaged");
-    } else if ((double)claim.data_at + pixels * claim.least_bits / 8 > (double)file.size ||
-               (claim.kind == IMAGE_TGA && is_tga_cut_short(file, pixels))) {
+    } else if (least_size > (double)file.size ||
+               (info.kind == IMAGE_TGA && odori_is_tga_cut_short(file, info))) {
         odori_fail(job, ODORI_ERROR_FORMAT, "the image is cut short");
-    } else {
-        return (ImageInfo){claim.kind, (int32_t)claim.width, (int32_t)claim.height,
-                           claim.kind != IMAGE_JPEG};
+    } else if (info.kind == IMAGE_PNG && has_sound_header(file, info)) {
+        odori_inspect_png(file, &info);
     }
-    return (ImageInfo){0};
+    return job->failed ? (ImageInfo){0} : info;
 }
 
 static void decode_with_stb(Job *job, odori_bytes file, ImageInfo info, uint8_t *rgba) {
-    int width = 0, height = 0, channels = 0;
-    uint8_t *decoded = odori_stb_decode(file, &width, &height, &channels);
+    int width = 0, height = 0;
+    uint8_t *decoded = odori_stb_decode(file, &width, &height);
     if (decoded && width == info.width && height == info.height) {
-        memcpy(rgba, decoded, 4 * (size_t)width * (size_t)height);
+        memcpy(rgba, decoded, 4 * pixel_count(info));
     } else {
         odori_fail(job, ODORI_ERROR_FORMAT,
                    "the image is damaged, or of a kind that odori cannot read");
@@ -144,14 +136,45 @@ static void decode_with_stb(Job *job, odori_bytes file, ImageInfo info, uint8_t 
     odori_stb_free(decoded);
 }
 
-odori_pixels odori_decode_image(Arena *arena, odori_bytes file, ImageInfo info) {
-    uint8_t *rgba = odori_arena_take(arena, (size_t)info.width * (size_t)info.height, 4);
+static Raster read_common_kind(Arena *arena, odori_bytes file, ImageInfo info) {
+    return info.kind == IMAGE_PNG   ? odori_read_png(arena, file, info)
+           : info.kind == IMAGE_BMP ? odori_read_bmp(file, info)
+           : info.kind == IMAGE_TGA ? odori_read_tga(arena, file, info)
+                                    : (Raster){0};
+}
+
+static odori_pixels decode_other_kind(Arena *arena, odori_bytes file, ImageInfo info) {
+    uint8_t *rgba = odori_arena_take(arena, pixel_count(info), 4);
     if (rgba) {
         (info.kind == IMAGE_DDS       ? odori_decode_dds
          : info.kind == IMAGE_RLE_BMP ? odori_decode_rle_bmp
                                       : decode_with_stb)(arena->job, file, info, rgba);
     }
-    return arena->job->failed ? (odori_pixels){0} : (odori_pixels){info.width, info.height, rgba};
+    return (odori_pixels){info.width, info.height, rgba};
+}
+
+Raster odori_read_raster(Arena *arena, odori_bytes file, ImageInfo info) {
+    Raster raster = read_common_kind(arena, file, info);
+    raster = raster.top ? raster : raster_of(decode_other_kind(arena, file, info));
+    return arena->job->failed ? (Raster){0} : without_needless_alpha(raster);
+}
+
+static odori_pixels copy_as_rgba(Arena *arena, const Raster *raster) {
+    size_t row_size = 4 * (size_t)raster->width;
+    uint8_t *rgba = odori_arena_take(arena, (size_t)raster->height, row_size);
+    for (int32_t y = 0; rgba && y < raster->height; y++) {
+        odori_copy_row(raster, y, 4, rgba + (size_t)y * row_size);
+    }
+    return (odori_pixels){raster->width, raster->height, rgba};
+}
+
+odori_pixels odori_decode_image(Arena *arena, odori_bytes file, ImageInfo info) {
+    Arena scratch = odori_arena(arena->job);
+    Raster raster = read_common_kind(&scratch, file, info);
+    odori_pixels pixels =
+        raster.top ? copy_as_rgba(arena, &raster) : decode_other_kind(arena, file, info);
+    odori_arena_release(&scratch);
+    return arena->job->failed ? (odori_pixels){0} : pixels;
 }
 
 odori_pixels *odori_image_decode(const void *data, size_t size, const odori_load_options *options,

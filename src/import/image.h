@@ -1,15 +1,15 @@
-// Decoding images. stb_image does the work, except for two kinds that it lacks and that models
-// use: DDS, and BMP with run-length coding.
+// Decoding images. stb_image is the general decoder. It lacks DDS and run-length BMP, and the
+// commonest kinds of PNG, BMP and TGA have readers that take a fraction of its time and memory.
 #ifndef ODORI_IMPORT_IMAGE_H
 #define ODORI_IMPORT_IMAGE_H
 
+#include "asset/raster.h"
 #include "base/arena.h"
-
-#include <odori/material.h>
 
 #include <string.h>
 
 typedef enum ImageKind {
+    IMAGE_UNKNOWN,
     IMAGE_PNG,
     IMAGE_JPEG,
     IMAGE_BMP,
@@ -22,30 +22,54 @@ typedef struct ImageInfo {
     ImageKind kind;
     int32_t width, height;
     bool may_have_alpha;
+    bool is_intact; // its checksums show so, without decoding it
 } ImageInfo;
 
-// How many pixels a file's first bytes promise, or 0 if they do not tell. Fails the job only if
+// What a file's first bytes promise; the sides are 0 if they do not tell. Fails the job only if
 // that is past the limit.
-double odori_claimed_pixels(Job *job, odori_bytes start);
+ImageInfo odori_peek_image(Job *job, odori_bytes start);
 
-// Reads only the header. Fails the job if that is nonsense, or is past the limit, or promises
-// more pixels than the file can hold.
+// Decodes nothing. Fails the job if the header is nonsense, or is past the limit, or promises more
+// pixels than the file can hold.
 ImageInfo odori_inspect_image(Job *job, odori_bytes file);
 
-// `rgba` is NULL if the job has failed.
+// The result may point into the file, and has alpha only if some pixel is not opaque. It has no
+// pixels if the job has failed.
+Raster odori_read_raster(Arena *arena, odori_bytes file, ImageInfo info);
+
+// The same pixels as a copy in RGBA. `rgba` is NULL if the job has failed.
 odori_pixels odori_decode_image(Arena *arena, odori_bytes file, ImageInfo info);
+
+// The readers of each format. These give no pixels for a file that they leave to stb_image.
+Raster odori_read_png(Arena *arena, odori_bytes file, ImageInfo info);
+Raster odori_read_bmp(odori_bytes file, ImageInfo info);
+Raster odori_read_tga(Arena *arena, odori_bytes file, ImageInfo info);
 
 // These fill width * height RGBA pixels, or fail the job.
 void odori_decode_dds(Job *job, odori_bytes file, ImageInfo info, uint8_t *rgba);
 void odori_decode_rle_bmp(Job *job, odori_bytes file, ImageInfo info, uint8_t *rgba);
 
+// Sets `may_have_alpha` and `is_intact`.
+void odori_inspect_png(odori_bytes file, ImageInfo *info);
+
+// stb_image would make up the missing pixels without a word.
+bool odori_is_tga_cut_short(odori_bytes file, ImageInfo info);
+
 // A little-endian number from a header; 0 past the file's end.
 static inline uint32_t number_at(odori_bytes file, size_t offset, size_t width) {
     uint32_t value = 0;
-    if (offset + width <= file.size) {
+    if (offset <= file.size && width <= file.size - offset) {
         memcpy(&value, file.data + offset, width);
     }
     return value;
+}
+
+static inline uint32_t big_endian_at(odori_bytes file, size_t offset, size_t width) {
+    return __builtin_bswap32(number_at(file, offset, width)) >> (32 - 8 * width);
+}
+
+static inline size_t pixel_count(ImageInfo info) {
+    return (size_t)info.width * (size_t)info.height;
 }
 
 #endif

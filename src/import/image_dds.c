@@ -110,19 +110,18 @@ static Codec codec_of(odori_bytes file, size_t *data_at) {
 void odori_decode_dds(Job *job, odori_bytes file, ImageInfo info, uint8_t *rgba) {
     size_t data_at = HEADER_SIZE;
     Codec codec = file.size >= HEADER_SIZE ? codec_of(file, &data_at) : BC1;
-    size_t pixel_count = (size_t)info.width * (size_t)info.height;
     size_t block_count = (((size_t)info.width + 3) / 4) * (((size_t)info.height + 3) / 4);
     size_t pixel_size = number_at(file, BITS_AT, 4) / 8;
     if (codec == UNKNOWN) {
         odori_fail(
             job, ODORI_ERROR_UNSUPPORTED,
             "this kind of DDS is not read; only DXT1 to DXT5 (BC1 to BC3) and plain RGB are");
-    } else if (data_at + (codec == PLAIN ? pixel_count * pixel_size
+    } else if (data_at + (codec == PLAIN ? pixel_count(info) * pixel_size
                                          : block_count * (codec == BC1 ? 8 : 16)) >
                file.size) {
         odori_fail(job, ODORI_ERROR_FORMAT, "the image is cut short");
     } else if (codec == PLAIN) {
-        decode_plain(file, pixel_size, pixel_count, rgba);
+        decode_plain(file, pixel_size, pixel_count(info), rgba);
     } else {
         decode_blocks(file.data + data_at, codec, info, rgba);
     }

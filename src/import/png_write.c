@@ -1,18 +1,100 @@
+// After the Paeth filter, coding only runs packs textures as well as a search for matches does.
+// zlib does that, since libdeflate cannot end a band so that another may follow it.
 #include "import/png_write.h"
 
+#include "import/image_rows.h"
+#include "import/png.h"
+
 #include <libdeflate.h>
+#include <zlib.h>
 
 #include <string.h>
 
-enum {
-    COMPRESSION_LEVEL = 3, // higher levels take four times as long for a few percent
-    FILTER_UP = 2,
-    COLOR_RGB = 2,
-    COLOR_RGBA = 6,
-    CHUNK_HEAD = 8,
-    CHUNK_TAIL = 4,
-    HEADER_SIZE = 13,
-};
+enum { BAND_BYTES = 256 << 10, HEADER_SIZE = 13, STREAM_HEAD = 2, STREAM_TAIL = 4 };
+enum { RAW_DEFLATE = -15, MEMORY_LEVEL = 8 };
+
+// Started afresh this often, zlib never has to slide its window, which would take a third longer.
+enum { PIECE_BYTES = 60 << 10, FLUSH_BYTES = 16 };
+
+typedef struct Band {
+    uint8_t *packed;
+    size_t size, packed_size; // the latter is 0 if memory ran out
+    uint32_t checksum;
+} Band;
+
+typedef struct Packer {
+    const Job *job;
+    Raster raster;
+    size_t channels, row_size; // without the filter's number
+    int32_t band_rows, band_count;
+    size_t band_room;
+    Band *bands;
+} Packer;
+
+static void *take_for_zlib(void *arena, unsigned count, unsigned size) {
+    return odori_arena_take(arena, count, size);
+}
+
+static void leave_to_arena(void *arena, void *memory) {
+    (void)arena, (void)memory;
+}
+
+// Both rows have a blank pixel before them.
+static void filter_row(const Packer *packer, const uint8_t *row, const uint8_t *above,
+                       uint8_t *restrict out) {
+    const uint8_t *left = row - packer->channels;
+    const uint8_t *corner = above - packer->channels;
+    *out++ = PNG_PAETH;
+    for (size_t i = 0, size = packer->row_size; i < size; i++) {
+        out[i] = (uint8_t)(row[i] - paeth(left[i], above[i], corner[i]));
+    }
+}
+
+// Returns NULL if the job has failed.
+static uint8_t *filter_rows(Arena *arena, const Packer *packer, int32_t first, int32_t count) {
+    size_t step = packer->channels + packer->row_size;
+    uint8_t *pair = NEW(arena, uint8_t, 2 * step);
+    uint8_t *filtered = odori_arena_take(arena, (size_t)count, 1 + packer->row_size);
+    for (int32_t y = first > 0 ? first - 1 : 0; filtered && y < first + count; y++) {
+        uint8_t *row = pair + packer->channels + (y % 2 ? step : 0);
+        odori_copy_row(&packer->raster, y, packer->channels, row);
+        if (y >= first) {
+            filter_row(packer, row, y % 2 ? row - step : row + step,
+                       filtered + (size_t)(y - first) * (1 + packer->row_size));
+        }
+    }
+    return filtered;
+}
+
+static void pack_band(void *context, int32_t index) {
+    const Packer *packer = context;
+    Band *band = &packer->bands[index];
+    Job job;
+    odori_job_begin(&job, &packer->job->host, NULL);
+    Arena scratch = odori_arena(&job);
+    bool is_last = index + 1 == packer->band_count;
+    int32_t first = index * packer->band_rows;
+    int32_t count = is_last ? packer->raster.height - first : packer->band_rows;
+    band->size = (size_t)count * (1 + packer->row_size);
+    uint8_t *filtered = filter_rows(&scratch, packer, first, count);
+    z_stream stream = {.next_in = filtered,
+                       .next_out = band->packed,
+                       .avail_out = (uInt)packer->band_room,
+                       .zalloc = take_for_zlib,
+                       .zfree = leave_to_arena,
+                       .opaque = &scratch};
+    if (filtered &&
+        deflateInit2(&stream, 1, Z_DEFLATED, RAW_DEFLATE, MEMORY_LEVEL, Z_RLE) == Z_OK) {
+        for (size_t left = band->size; left > 0;) {
+            stream.avail_in = (uInt)(left < PIECE_BYTES ? left : PIECE_BYTES);
+            left -= stream.avail_in;
+            deflate(&stream, is_last && left == 0 ? Z_FINISH : Z_FULL_FLUSH);
+        }
+        band->packed_size = stream.total_out;
+        band->checksum = libdeflate_adler32(1, filtered, band->size);
+    }
+    odori_arena_release(&scratch);
+}
 
 static void put_big_endian(uint8_t *out, size_t value) {
     for (int i = 0; i < 4; i++) {
@@ -24,59 +106,75 @@ static void put_big_endian(uint8_t *out, size_t value) {
 static uint8_t *finish_chunk(uint8_t *chunk, const char type[4], size_t size) {
     put_big_endian(chunk, size);
     memcpy(chunk + 4, type, 4);
-    put_big_endian(chunk + CHUNK_HEAD + size, libdeflate_crc32(0, chunk + 4, 4 + size));
-    return chunk + CHUNK_HEAD + size + CHUNK_TAIL;
+    put_big_endian(chunk + PNG_CHUNK_HEAD + size, libdeflate_crc32(0, chunk + 4, 4 + size));
+    return chunk + PNG_CHUNK_FRAME + size;
 }
 
-static void filter_row(const uint8_t *row, const uint8_t *above, size_t width, size_t channels,
-                       uint8_t *out) {
-    *out++ = FILTER_UP;
-    for (size_t x = 0; x < width; x++) {
-        for (size_t channel = 0; channel < 4; channel++) { // a spare alpha is overwritten next
-            out[x * channels + channel] = (uint8_t)(row[4 * x + channel] - above[4 * x + channel]);
+static uint8_t *put_header(const Packer *packer, uint8_t *chunk) {
+    uint8_t header[HEADER_SIZE] = {[8] = 8, PNG_RGB | (packer->channels == 4 ? PNG_HAS_ALPHA : 0)};
+    put_big_endian(header, (size_t)packer->raster.width);
+    put_big_endian(header + 4, (size_t)packer->raster.height);
+    memcpy(chunk + PNG_CHUNK_HEAD, header, sizeof header);
+    return finish_chunk(chunk, "IHDR", sizeof header);
+}
+
+static void join_bands(const Packer *packer, uint8_t *out) {
+    *out++ = 0x78; // deflate, at its fastest
+    *out++ = 0x01;
+    uLong checksum = 1;
+    for (const Band *band = packer->bands; band < packer->bands + packer->band_count; band++) {
+        out = (uint8_t *)memcpy(out, band->packed, band->packed_size) + band->packed_size;
+        checksum = adler32_combine(checksum, band->checksum, (z_off_t)band->size);
+    }
+    put_big_endian(out, checksum);
+}
+
+static odori_bytes assemble(Arena *arena, const Packer *packer) {
+    size_t data_size = STREAM_HEAD + STREAM_TAIL;
+    for (int32_t i = 0; i < packer->band_count; i++) {
+        data_size += packer->bands[i].packed_size;
+        if (packer->bands[i].packed_size == 0) {
+            odori_fail(arena->job, ODORI_ERROR_MEMORY, "out of memory");
         }
     }
+    size_t size = PNG_SIGNATURE_SIZE + 3 * PNG_CHUNK_FRAME + HEADER_SIZE + data_size;
+    uint8_t *file = NEW_UNSET(arena, uint8_t, size);
+    if (!file) {
+        return (odori_bytes){0};
+    }
+    static const uint8_t signature[] = PNG_SIGNATURE;
+    memcpy(file, signature, PNG_SIGNATURE_SIZE);
+    uint8_t *data_chunk = put_header(packer, file + PNG_SIGNATURE_SIZE);
+    join_bands(packer, data_chunk + PNG_CHUNK_HEAD);
+    finish_chunk(finish_chunk(data_chunk, "IDAT", data_size), "IEND", 0);
+    return (odori_bytes){file, size};
+}
+
+odori_bytes odori_encode_raster(Arena *arena, Raster raster) {
+    Packer packer = {arena->job, .raster = without_needless_alpha(raster)};
+    packer.channels = packer.raster.has_alpha ? 4 : 3;
+    packer.row_size = packer.channels * (size_t)raster.width;
+    packer.band_rows = (int32_t)(1 + BAND_BYTES / (1 + packer.row_size));
+    packer.band_rows = packer.band_rows < raster.height ? packer.band_rows : raster.height;
+    packer.band_count = (raster.height - 1) / packer.band_rows + 1;
+    size_t band_size = (size_t)packer.band_rows * (1 + packer.row_size);
+    packer.band_room =
+        deflateBound(NULL, (uLong)band_size) + FLUSH_BYTES * (1 + band_size / PIECE_BYTES);
+    Arena scratch = odori_arena(arena->job);
+    packer.bands = NEW(&scratch, Band, packer.band_count);
+    uint8_t *room = odori_arena_take(&scratch, (size_t)packer.band_count, packer.band_room);
+    odori_bytes png = {0};
+    if (room) {
+        for (int32_t i = 0; i < packer.band_count; i++) {
+            packer.bands[i].packed = room + (size_t)i * packer.band_room;
+        }
+        odori_run_tasks(arena->job, pack_band, &packer, packer.band_count);
+        png = assemble(arena, &packer);
+    }
+    odori_arena_release(&scratch);
+    return png;
 }
 
 odori_bytes odori_encode_png(Arena *arena, const uint8_t *rgba, int32_t width, int32_t height) {
-    size_t columns = (size_t)width;
-    size_t rows = (size_t)height;
-    uint8_t alphas = 0xFF;
-    for (size_t i = 0; i < columns * rows; i++) {
-        alphas &= rgba[4 * i + 3];
-    }
-    size_t channels = alphas == 0xFF ? 3 : 4;
-    size_t row_size = 1 + channels * columns;
-    size_t bound = libdeflate_zlib_compress_bound(NULL, row_size * rows);
-
-    Arena scratch = odori_arena(arena->job);
-    const uint8_t *blank_row = NEW(&scratch, uint8_t, 4 * columns);
-    uint8_t *filtered = NEW_UNSET(&scratch, uint8_t, row_size * rows + 1);
-    uint8_t *file = NEW_UNSET(&scratch, uint8_t, bound + 64);
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
-    odori_bytes png = {0};
-    if (!compressor) {
-        odori_fail(arena->job, ODORI_ERROR_MEMORY, "out of memory");
-    } else if (file) {
-        for (size_t y = 0; y < rows; y++) {
-            const uint8_t *row = rgba + 4 * columns * y;
-            filter_row(row, y > 0 ? row - 4 * columns : blank_row, columns, channels,
-                       filtered + row_size * y);
-        }
-        static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
-        uint8_t *next = (uint8_t *)memcpy(file, signature, sizeof signature) + sizeof signature;
-        uint8_t header[HEADER_SIZE] = {[8] = 8, channels == 3 ? COLOR_RGB : COLOR_RGBA};
-        put_big_endian(header, columns);
-        put_big_endian(header + 4, rows);
-        memcpy(next + CHUNK_HEAD, header, sizeof header);
-        next = finish_chunk(next, "IHDR", sizeof header);
-        next = finish_chunk(next, "IDAT",
-                            libdeflate_zlib_compress(compressor, filtered, row_size * rows,
-                                                     next + CHUNK_HEAD, bound));
-        png.size = (size_t)(finish_chunk(next, "IEND", 0) - file);
-        png.data = COPY(arena, uint8_t, file, png.size);
-    }
-    libdeflate_free_compressor(compressor);
-    odori_arena_release(&scratch);
-    return png;
+    return odori_encode_raster(arena, raster_of((odori_pixels){width, height, rgba}));
 }

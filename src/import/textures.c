@@ -1,5 +1,8 @@
-// Finds, decodes and measures a model's textures, and makes a PNG of each that is not one or a
-// JPEG already. Files are read in turn, a batch at a time, and each batch is decoded in parallel.
+// Finds and measures a model's textures, and makes a PNG of each that is not one or a JPEG already.
+// Files are read in turn, a batch at a time, and each batch is decoded in parallel.
+#include "import/textures.h"
+
+#include "base/file.h"
 #include "format/pmx_layout.h"
 #include "import/image.h"
 #include "import/package.h"
@@ -7,7 +10,16 @@
 
 #include <odori/limits.h>
 
-enum { BATCH_BYTES = 96 << 20, BATCH_COUNT = 32, HEADER_BYTES = 4096 };
+enum { BATCH_BYTES = 64 << 20, BATCH_COUNT = 32, HEADER_BYTES = 4096 };
+
+// What is known of a texture before it is read.
+typedef struct Source {
+    Location location;  // none if it is not to be read
+    int32_t original;   // the first texture that leads to the same file
+    int32_t first_user; // of the materials that it colours
+    bool is_toon;
+    bool is_kept; // its file is handed on as it is
+} Source;
 
 // One texture's work. It has a job of its own, since its failure is mostly just a warning.
 typedef struct Task {
@@ -16,63 +28,77 @@ typedef struct Task {
     Arena arena;
     odori_bytes file;
     ImageInfo info;
-    odori_texture result;
+    Raster raster; // of one that is not kept
 } Task;
 
 typedef struct Loader {
     Job *job;
     odori_package *package;
+    odori_texture_options options;
     odori_textures *textures;
-    Location *locations;             // for each texture; none for one that is not to be read
-    int32_t *originals;              // for each texture, the first that leads to the same file
-    int32_t *first_user, *next_user; // for each texture, a list of the materials that it colours
+    Source *sources;
+    int32_t *next_user; // for each material, the next with its texture
     Task *tasks;
     int32_t task_count;
-    double batch_bytes, total_bytes, total_pixels;
+    double batch_bytes;
 } Loader;
 
-static bool is_opaque(odori_pixels pixels) {
-    uint8_t alphas = 0xFF;
-    for (size_t i = 0; i < (size_t)pixels.width * (size_t)pixels.height; i++) {
-        alphas &= pixels.rgba[4 * i + 3];
-    }
-    return alphas == 0xFF;
+static const char *mime_type_of(ImageKind kind) {
+    return kind == IMAGE_PNG ? "image/png" : kind == IMAGE_JPEG ? "image/jpeg" : NULL;
+}
+
+static bool can_keep(const Loader *loader, ImageKind kind) {
+    return loader->options.as_found || mime_type_of(kind);
+}
+
+// A file without checksums must be decoded to tell whether it is damaged. VRM reads a toon's
+// pixels, so that is tried here too.
+static bool needs_decoding(const Loader *loader, const Task *task) {
+    const Source *source = &loader->sources[task->texture];
+    return !task->job.failed && !loader->options.as_found &&
+           (!source->is_kept || !task->info.is_intact || source->is_toon ||
+            (task->info.may_have_alpha && source->first_user != ODORI_NONE));
 }
 
 static void decode_task(void *context, int32_t index) {
-    Loader *loader = context;
+    const Loader *loader = context;
     Task *task = &loader->tasks[index];
-    Arena scratch = odori_arena(&task->job);
-    odori_pixels pixels = odori_decode_image(&scratch, task->file, task->info);
-    bool needs_measuring = pixels.rgba && task->info.may_have_alpha && !is_opaque(pixels);
-    for (int32_t m = loader->first_user[task->texture]; needs_measuring && m != ODORI_NONE;
+    const Source *source = &loader->sources[task->texture];
+    if (!needs_decoding(loader, task)) {
+        return;
+    }
+    Raster raster = odori_read_raster(&task->arena, task->file, task->info);
+    for (int32_t m = source->first_user; raster.has_alpha && m != ODORI_NONE;
          m = loader->next_user[m]) {
-        odori_error error;
-        if (!odori_measure_coverage(loader->package->model, m, pixels,
-                                    &loader->textures->coverages[m], &task->job.host, &error)) {
-            odori_fail_with(&task->job, &error);
-        }
+        loader->textures->coverages[m] =
+            odori_raster_coverage(&task->job, loader->package->model, m, &raster);
     }
-    bool is_jpeg = task->info.kind == IMAGE_JPEG;
-    task->result = (odori_texture){pixels.width, pixels.height, task->file,
-                                   is_jpeg ? "image/jpeg" : "image/png"};
-    if (pixels.rgba && !is_jpeg && task->info.kind != IMAGE_PNG) {
-        task->result.file =
-            odori_encode_png(&task->arena, pixels.rgba, pixels.width, pixels.height);
+    if (source->is_kept) {
+        odori_arena_release(&task->arena);
+    } else {
+        task->raster = raster;
     }
-    odori_arena_release(&scratch);
 }
 
+bool odori_accept_texture(Job *job, const Job *part) {
+    const odori_error *error = &part->error;
+    if (error->status == ODORI_ERROR_MEMORY || error->status == ODORI_ERROR_LIMIT) {
+        odori_fail(job, error->status, "texture %s", error->message);
+    } else if (part->failed && !job->failed) {
+        odori_warn_now(job, ODORI_WARNING_BAD_TEXTURE, "texture %s", error->message);
+    }
+    return !part->failed && !job->failed;
+}
+
+// The PNG is made here, outside the task, because that uses the pool itself.
 static void finish_task(Loader *loader, Task *task) {
-    const odori_error *error = &task->job.error;
-    if (!task->job.failed) {
-        odori_bytes *file = &task->result.file;
-        file->data = COPY(odori_object_arena(loader->textures), uint8_t, file->data, file->size);
-        loader->textures->items[task->texture] = task->result;
-    } else if (error->status == ODORI_ERROR_MEMORY || error->status == ODORI_ERROR_LIMIT) {
-        odori_fail(loader->job, error->status, "texture %s", error->message);
-    } else if (!loader->job->failed) {
-        odori_warn_now(loader->job, ODORI_WARNING_BAD_TEXTURE, "texture %s", error->message);
+    odori_texture *texture = &loader->textures->items[task->texture];
+    if (odori_accept_texture(loader->job, &task->job)) {
+        *texture = (odori_texture){task->info.width, task->info.height, task->file,
+                                   mime_type_of(task->raster.top ? IMAGE_PNG : task->info.kind)};
+        if (task->raster.top) {
+            texture->file = odori_encode_raster(odori_object_arena(loader->textures), task->raster);
+        }
     }
     odori_arena_release(&task->arena);
 }
@@ -111,55 +137,86 @@ static void handle_missing(Loader *loader, int32_t texture, Location location) {
     }
 }
 
-static void check_totals(Loader *loader, const Job *part, double bytes, double pixels) {
-    if (part->error.status == ODORI_ERROR_LIMIT) {
-        odori_fail(loader->job, ODORI_ERROR_LIMIT, "texture %s", part->error.message);
-    }
-    if (bytes > ODORI_MAX_TEXTURE_BYTES || pixels > ODORI_MAX_TEXTURE_PIXELS) {
-        odori_fail(loader->job, ODORI_ERROR_LIMIT,
-                   "the textures come to over %d million pixels or %d MB, which are the limits",
-                   ODORI_MAX_TEXTURE_PIXELS / 1000000, ODORI_MAX_TEXTURE_BYTES / 1000000);
-    }
-}
-
 static void add_task(Loader *loader, int32_t texture) {
-    const Location *location = &loader->locations[texture];
+    Source *source = &loader->sources[texture];
     Task *task = &loader->tasks[loader->task_count++];
     task->texture = texture;
+    task->raster = (Raster){0};
     odori_job_begin(&task->job, &loader->job->host, loader->package->model->textures[texture]);
     task->arena = odori_arena(&task->job);
-    task->file = odori_tree_read(location->tree, &location->entry, &task->arena);
+    Arena *result = odori_object_arena(loader->textures);
+    result->job = &task->job;
+    task->file = odori_tree_read(source->location.tree, &source->location.entry,
+                                 source->is_kept ? result : &task->arena);
+    result->job = loader->job;
     task->info = task->file.data ? odori_inspect_image(&task->job, task->file) : (ImageInfo){0};
-    loader->batch_bytes += (double)task->file.size;
-    loader->total_bytes += (double)task->file.size;
-    loader->total_pixels += (double)task->info.width * task->info.height;
-    check_totals(loader, &task->job, loader->total_bytes, loader->total_pixels);
+    source->is_kept &= can_keep(loader, task->info.kind); // in case the file has just changed
+    if (!source->is_kept) {
+        loader->batch_bytes += (double)task->file.size + 4 * (double)pixel_count(task->info);
+    }
 }
 
-static bool *mark_wanted(Arena *scratch, const odori_model *model, bool base_only) {
-    bool *wanted = NEW(scratch, bool, model->texture_count);
-    for (int32_t m = 0; wanted && m < model->material_count; m++) {
-        const odori_material *material = &model->materials[m];
-        int32_t used[] = {material->texture,
-                          material->sphere_mode == ODORI_SPHERE_OFF ? ODORI_NONE : material->sphere,
-                          material->shared_toon ? ODORI_NONE : material->toon};
-        for (int i = 0; i < (base_only ? 1 : COUNT_OF(used)) && material->index_count > 0; i++) {
-            if (used[i] != ODORI_NONE) {
-                wanted[used[i]] = model->textures[used[i]][0] != '\0';
-            }
+void odori_mark_textures(const odori_material *material, bool base_only, bool *marks) {
+    int32_t used[] = {material->texture,
+                      material->sphere_mode == ODORI_SPHERE_OFF ? ODORI_NONE : material->sphere,
+                      material->shared_toon ? ODORI_NONE : material->toon};
+    for (int i = 0; i < (base_only ? 1 : COUNT_OF(used)) && material->index_count > 0; i++) {
+        if (used[i] != ODORI_NONE) {
+            marks[used[i]] = true;
         }
     }
-    return wanted;
 }
 
-// Headers are looked at here, so that too many pixels are refused before any file is read whole.
+// A JPEG's size comes after its metadata, which can be of any length.
+static ImageInfo peek(Job *job, const Location *location) {
+    ImageInfo info = {.kind = IMAGE_JPEG};
+    bool has_more = true;
+    for (size_t room = HEADER_BYTES; has_more && info.kind == IMAGE_JPEG && info.width == 0;
+         room *= 16) {
+        Arena scratch = odori_arena(job);
+        uint8_t *start = NEW_UNSET(&scratch, uint8_t, room);
+        size_t size = start ? odori_tree_peek(location->tree, &location->entry, start, room) : 0;
+        info = odori_peek_image(job, (odori_bytes){start, size});
+        has_more = size == room && room <= ODORI_MAX_FILE_BYTES / 16;
+        odori_arena_release(&scratch);
+    }
+    return info;
+}
+
+// Sizes and headers are enough to refuse too much before any file is read whole.
+static void size_up(Loader *loader) {
+    const odori_model *model = loader->package->model;
+    double bytes = 0;
+    double pixels = 0;
+    for (int32_t i = 0; i < model->texture_count && !loader->job->failed; i++) {
+        Source *source = &loader->sources[i];
+        if (!source->location.tree) {
+            continue;
+        }
+        Job part;
+        odori_job_begin(&part, &loader->job->host, model->textures[i]);
+        uint64_t size = odori_tree_size(source->location.tree, &source->location.entry);
+        ImageInfo info =
+            odori_check_file_size(&part, size) ? peek(&part, &source->location) : (ImageInfo){0};
+        source->is_kept = can_keep(loader, info.kind);
+        bytes += (double)size;
+        pixels += (double)pixel_count(info);
+        if (odori_accept_texture(loader->job, &part) &&
+            (bytes > ODORI_MAX_TEXTURE_BYTES || pixels > ODORI_MAX_TEXTURE_PIXELS)) {
+            odori_fail(loader->job, ODORI_ERROR_LIMIT,
+                       "the textures come to over %d million pixels or %d MB, which are the limits",
+                       ODORI_MAX_TEXTURE_PIXELS / 1000000, ODORI_MAX_TEXTURE_BYTES / 1000000);
+        }
+    }
+}
+
 static void locate_all(Loader *loader, Arena *scratch, const bool *wanted) {
     const odori_model *model = loader->package->model;
     NameTable files = {.arena = scratch};
-    double pixels = 0;
     for (int32_t i = 0; i < model->texture_count && !loader->job->failed; i++) {
-        loader->originals[i] = i;
-        if (!wanted[i]) {
+        Source *source = &loader->sources[i];
+        *source = (Source){.original = i, .first_user = ODORI_NONE};
+        if (!wanted[i] || model->textures[i][0] == '\0') {
             continue;
         }
         Location location = odori_locate_texture(loader->package, model->textures[i]);
@@ -168,44 +225,50 @@ static void locate_all(Loader *loader, Arena *scratch, const bool *wanted) {
             continue;
         }
         const char *file = location.entry.path;
-        loader->originals[i] = odori_name_add(&files, file, strlen(file), i);
-        if (loader->originals[i] == i) {
-            loader->locations[i] = location;
-            uint8_t start[HEADER_BYTES];
-            size_t size = odori_tree_peek(location.tree, &location.entry, start, sizeof start);
-            Job part;
-            odori_job_begin(&part, &loader->job->host, model->textures[i]);
-            pixels += odori_claimed_pixels(&part, (odori_bytes){start, size});
-            check_totals(loader, &part, 0, pixels);
+        source->original = odori_name_add(&files, file, strlen(file), i);
+        if (source->original == i) {
+            source->location = location;
         }
     }
 }
 
-static void load(Loader *loader, Arena *scratch, bool base_only) {
+static void list_users(Loader *loader) {
+    const odori_model *model = loader->package->model;
+    Source *sources = loader->sources;
+    for (int32_t m = 0; m < model->material_count && !loader->job->failed; m++) {
+        const odori_material *material = &model->materials[m];
+        if (material->texture != ODORI_NONE) {
+            Source *source = &sources[sources[material->texture].original];
+            loader->next_user[m] = source->first_user;
+            source->first_user = m;
+        }
+        if (!material->shared_toon && material->toon != ODORI_NONE) {
+            sources[sources[material->toon].original].is_toon = true;
+        }
+    }
+}
+
+static void load(Loader *loader, Arena *scratch) {
     const odori_model *model = loader->package->model;
     Arena *arena = odori_object_arena(loader->textures);
     loader->textures->count = model->texture_count;
     loader->textures->items = NEW(arena, odori_texture, model->texture_count);
     loader->textures->coverages = NEW(arena, odori_coverage, model->material_count);
-    loader->locations = NEW(scratch, Location, model->texture_count);
-    loader->originals = NEW(scratch, int32_t, model->texture_count);
-    loader->first_user = odori_arena_no_indices(scratch, model->texture_count);
+    loader->sources = NEW_UNSET(scratch, Source, model->texture_count);
     loader->next_user = NEW(scratch, int32_t, model->material_count);
     loader->tasks = NEW_UNSET(scratch, Task, BATCH_COUNT);
-    const bool *wanted = mark_wanted(scratch, model, base_only);
+    bool *wanted = NEW(scratch, bool, model->texture_count);
     if (!wanted) {
         return;
     }
-    locate_all(loader, scratch, wanted);
-    for (int32_t m = 0; m < model->material_count && !loader->job->failed; m++) {
-        if (model->materials[m].texture != ODORI_NONE) {
-            int32_t texture = loader->originals[model->materials[m].texture];
-            loader->next_user[m] = loader->first_user[texture];
-            loader->first_user[texture] = m;
-        }
+    for (int32_t m = 0; m < model->material_count; m++) {
+        odori_mark_textures(&model->materials[m], loader->options.base_only, wanted);
     }
+    locate_all(loader, scratch, wanted);
+    size_up(loader);
+    list_users(loader);
     for (int32_t i = 0; i < model->texture_count && !loader->job->failed; i++) {
-        if (loader->locations[i].tree) {
+        if (loader->sources[i].location.tree) {
             add_task(loader, i);
         }
         if (loader->task_count == BATCH_COUNT || loader->batch_bytes > BATCH_BYTES) {
@@ -215,7 +278,7 @@ static void load(Loader *loader, Arena *scratch, bool base_only) {
     }
     run_batch(loader);
     for (int32_t i = 0; i < model->texture_count && !loader->job->failed; i++) {
-        loader->textures->items[i] = loader->textures->items[loader->originals[i]];
+        loader->textures->items[i] = loader->textures->items[loader->sources[i].original];
     }
 }
 
@@ -228,7 +291,7 @@ odori_textures *odori_textures_load(odori_package *package, const odori_texture_
     odori_textures *textures = odori_object_new(&job, sizeof *textures);
     if (textures) {
         Arena scratch = odori_arena(&job);
-        load(&(Loader){&job, package, .textures = textures}, &scratch, options.base_only);
+        load(&(Loader){&job, package, options, .textures = textures}, &scratch);
         odori_arena_release(&scratch);
     }
     return odori_object_finish(&job, textures, error);

@@ -156,6 +156,26 @@ bool odori_tree_holds(const Tree *tree, const char *resolved) {
            (resolved[length] == '/' || length == 1);
 }
 
+static FILE *open_entry(const Tree *tree, const Entry *entry) {
+    char resolved[PATH_CAPACITY];
+    return resolve(tree, entry->path, resolved) && odori_tree_holds(tree, resolved)
+               ? odori_open_file(resolved)
+               : NULL;
+}
+
+uint64_t odori_tree_size(const Tree *tree, const Entry *entry) {
+    if (tree->zip) {
+        zip_stat_t status;
+        return zip_stat_index(tree->zip, entry->zip_index, 0, &status) == 0 ? status.size : 0;
+    }
+    FILE *file = open_entry(tree, entry);
+    long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
+    if (file) {
+        fclose(file);
+    }
+    return size > 0 ? (uint64_t)size : 0;
+}
+
 size_t odori_tree_peek(const Tree *tree, const Entry *entry, uint8_t *bytes, size_t size) {
     if (tree->zip) {
         zip_file_t *file = zip_fopen_index(tree->zip, entry->zip_index, 0);
@@ -165,10 +185,7 @@ size_t odori_tree_peek(const Tree *tree, const Entry *entry, uint8_t *bytes, siz
         }
         return count > 0 ? (size_t)count : 0;
     }
-    char resolved[PATH_CAPACITY];
-    FILE *file = resolve(tree, entry->path, resolved) && odori_tree_holds(tree, resolved)
-                     ? odori_open_file(resolved)
-                     : NULL;
+    FILE *file = open_entry(tree, entry);
     size_t count = file ? fread(bytes, 1, size, file) : 0;
     if (file) {
         fclose(file);

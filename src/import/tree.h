@@ -33,6 +33,9 @@ const char *odori_tree_resolve(const Tree *tree, const char *path);
 // Whether a resolved path is under the tree's folder.
 bool odori_tree_holds(const Tree *tree, const char *resolved);
 
+// In bytes, once unpacked; 0 if it cannot be opened.
+uint64_t odori_tree_size(const Tree *tree, const Entry *entry);
+
 // Reads up to `size` bytes from an entry's start, and returns how many. Never fails.
 size_t odori_tree_peek(const Tree *tree, const Entry *entry, uint8_t *bytes, size_t size);
 
