@@ -15,6 +15,8 @@ int view_command(const Options *options) {
     return render_command(options);
 }
 
+void odori_headless_warm_up(void) {}
+
 bool odori_write_thumbnail(const odori_assets *assets, int32_t side, odori_sink sink,
                            const odori_host *host, odori_error *error) {
     (void)assets, (void)side, (void)sink, (void)host;

@@ -2,6 +2,7 @@
 #include "console.h"
 #include "export.h"
 #include "output.h"
+#include "pool.h"
 #include "render_video.h"
 
 #include <errno.h>
@@ -91,17 +92,49 @@ static bool plan_video(const Options *options, const odori_motion *motion, Film 
     return true;
 }
 
+// All that comes before the first frame and needs no GL.
+typedef struct Rehearsal {
+    Show *show;
+    const Options *options;
+    Inputs *inputs;
+    const Performance *performance;
+    double frame;
+    bool done;
+} Rehearsal;
+
+static void rehearse_or_warm_up(void *context, int32_t index) {
+    Rehearsal *rehearsal = context;
+    if (index == 0) {
+        Show *show = rehearsal->show;
+        Inputs *inputs = rehearsal->inputs;
+        rehearsal->done = load_show(show, rehearsal->options, inputs, rehearsal->performance, false,
+                                    &inputs->error) &&
+                          odori_player_seek(show->player, rehearsal->frame, &inputs->error);
+    } else {
+        odori_headless_warm_up();
+    }
+}
+
+// The textures come before the framebuffers, so that decoding them adds nothing to peak memory.
 static bool open_studio(Studio *studio, const Options *options, Inputs *inputs,
-                        const Performance *performance, const Picture *picture) {
+                        const Performance *performance, const Film *film) {
     const odori_host *host = inputs->host;
+    const Picture *picture = &film->picture;
     odori_error *error = &inputs->error;
-    studio->headless = odori_headless_create(&(odori_headless_options){.host = host}, error);
-    studio->canvas =
-        studio->headless ? odori_canvas_create(picture->width, picture->height, host, error) : NULL;
+    Rehearsal rehearsal = {&studio->show, options, inputs, performance, .frame = film->first_frame};
+    run_tasks(NULL, rehearse_or_warm_up, &rehearsal, 2);
+    studio->headless = rehearsal.done
+                           ? odori_headless_create(&(odori_headless_options){.host = host}, error)
+                           : NULL;
+    if (!studio->headless || !create_figure(&studio->show, inputs, error) ||
+        !set_textures(&studio->show, film->medium == MEDIUM_PNG ? picture : NULL, film->first_frame,
+                      host, error)) {
+        return false;
+    }
+    studio->canvas = odori_canvas_create(picture->width, picture->height, host, error);
     studio->renderer = studio->canvas ? odori_renderer_create(host, error) : NULL;
     studio->rgba = malloc(4 * (size_t)picture->width * (size_t)picture->height);
     return studio->renderer &&
-           open_show(&studio->show, options, inputs, performance, false, error) &&
            (studio->rgba || set_error(error, ODORI_ERROR_MEMORY, "out of memory"));
 }
 
@@ -172,7 +205,7 @@ static int render(const Options *options, Inputs *inputs, const Performance *per
         return EXIT_FAILED;
     }
     Studio studio = {0};
-    bool written = open_studio(&studio, options, inputs, performance, &film.picture) &&
+    bool written = open_studio(&studio, options, inputs, performance, &film) &&
                    (is_still ? write_still : write_video)(&studio, &film, &output, inputs);
     close_studio(&studio);
     if (output.write_errno != 0) {

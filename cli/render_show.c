@@ -2,6 +2,8 @@
 
 #include "console.h"
 
+#include <epoxy/gl.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,19 +62,35 @@ static int32_t snapshot_frames(const odori_model *model, const odori_motion *mot
     return (int32_t)fmax(frames * model->body_count / MOST_BODY_SNAPSHOTS, ODORI_FRAMES_PER_SECOND);
 }
 
-bool open_show(Show *show, const Options *options, const Inputs *inputs,
+bool load_show(Show *show, const Options *options, const Inputs *inputs,
                const Performance *performance, bool scrubs, odori_error *error) {
     *show = (Show){options, .motion = performance->motion};
     const odori_model *model = inputs->model;
     const odori_host *host = inputs->host;
     odori_player_options playing = player_options(options, host, ODORI_SPACE_MMD);
     playing.snapshot_frames = scrubs ? snapshot_frames(model, performance->motion) : 0;
-    odori_figure_options drawing = {host,
-                                    options->skinning < 0 ? 0 : (odori_skin_mode)options->skinning};
     show->follower = odori_follower_create(model, performance->binding, &playing, error);
     show->player =
         show->follower ? odori_player_create(model, performance->binding, &playing, error) : NULL;
-    show->figure = show->player ? odori_figure_create(model, &drawing, error) : NULL;
+    odori_texture_options reading = {host, .as_found = true};
+    show->textures = show->player ? odori_textures_load(inputs->package, &reading, error) : NULL;
+    return show->textures != NULL;
+}
+
+// A driver without a graphics card runs a compute shader far more slowly than odori skins.
+static odori_skin_mode choose_skin_mode(const Options *options) {
+    if (options->skinning >= 0) {
+        return (odori_skin_mode)options->skinning;
+    }
+    const char *driver = (const char *)glGetString(GL_RENDERER);
+    return driver && strstr(driver, "llvmpipe") ? ODORI_SKIN_ON_CPU : ODORI_SKIN_ON_GPU;
+}
+
+bool create_figure(Show *show, const Inputs *inputs, odori_error *error) {
+    const Options *options = show->options;
+    const odori_model *model = inputs->model;
+    odori_figure_options drawing = {inputs->host, choose_skin_mode(options)};
+    show->figure = odori_figure_create(model, &drawing, error);
     if (!show->figure) {
         return false;
     }
@@ -83,15 +101,29 @@ bool open_show(Show *show, const Options *options, const Inputs *inputs,
     if (model->index_count == 0) {
         report_warning("the model has no triangles, so there is nothing to see");
     }
-    odori_textures *textures =
-        odori_textures_load(inputs->package, &(odori_texture_options){.host = host}, error);
-    bool done = textures && odori_figure_set_textures(show->figure, textures, host, error);
-    odori_textures_free(textures);
+    return true;
+}
+
+static float aspect_of(const Picture *picture) {
+    return (float)picture->width / (float)picture->height;
+}
+
+bool set_textures(Show *show, const Picture *still, double frame, const odori_host *host,
+                  odori_error *error) {
+    bool done =
+        still ? pose_show(show, frame, error) &&
+                    odori_figure_set_seen_textures(show->figure, show->textures,
+                                                   show_shot(show, frame, still, false).camera,
+                                                   aspect_of(still), host, error)
+              : odori_figure_set_textures(show->figure, show->textures, host, error);
+    odori_textures_free(show->textures);
+    show->textures = NULL;
     return done;
 }
 
 void close_show(Show *show) {
     odori_figure_free(show->figure);
+    odori_textures_free(show->textures);
     odori_follower_free(show->follower);
     odori_player_free(show->player);
 }
@@ -108,8 +140,7 @@ odori_shot show_shot(const Show *show, double frame, const Picture *picture, boo
     const Options *options = show->options;
     odori_shot shot = odori_motion_shot(show->motion, frame);
     if (show->follower && (follows || !show->motion || show->motion->camera_key_count == 0)) {
-        shot.camera = odori_follower_camera(show->follower, frame,
-                                            (float)picture->width / (float)picture->height);
+        shot.camera = odori_follower_camera(show->follower, frame, aspect_of(picture));
     }
     if (options->self_shadow == 0 || (options->self_shadow == 1 && shot.shadow_mode == 0)) {
         shot.shadow_mode = options->self_shadow;

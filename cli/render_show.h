@@ -16,16 +16,21 @@ typedef struct Show {
     const odori_motion *motion; // or NULL
     odori_player *player;
     odori_follower *follower;
+    odori_textures *textures; // until the figure has them
     odori_figure *figure;
 } Show;
 
 // Reads --size and --background. Returns an exit status, and has reported a usage error.
 int read_picture(const Options *options, Picture *picture);
 
-// Needs a model and a current GL context. `scrubs` makes going back quick, for some memory. It
-// must be closed either way.
-bool open_show(Show *show, const Options *options, const Inputs *inputs,
+// A show is opened in three steps, and must be closed whether they succeed or not. The first needs
+// a model but no GL. `scrubs` makes going back quick, for some memory.
+bool load_show(Show *show, const Options *options, const Inputs *inputs,
                const Performance *performance, bool scrubs, odori_error *error);
+bool create_figure(Show *show, const Inputs *inputs, odori_error *error);
+// With `still`, the figure is posed on `frame` and gets only the textures that this picture shows.
+bool set_textures(Show *show, const Picture *still, double frame, const odori_host *host,
+                  odori_error *error);
 void close_show(Show *show);
 
 bool pose_show(const Show *show, double frame, odori_error *error);

@@ -62,8 +62,13 @@ static int load(Scene *scene, const odori_host *host) {
     bool loaded =
         prepare_performance(&scene->performance, inputs, 0, inputs->motion_count, &inputs->error);
     scene->show = (Show){&scene->options, .motion = scene->performance.motion};
-    loaded = loaded && (!inputs->model || open_show(&scene->show, &scene->options, inputs,
-                                                    &scene->performance, true, &inputs->error));
+    if (loaded && inputs->model) {
+        Show *show = &scene->show;
+        loaded =
+            load_show(show, &scene->options, inputs, &scene->performance, true, &inputs->error) &&
+            create_figure(show, inputs, &inputs->error) &&
+            set_textures(show, NULL, 0, host, &inputs->error);
+    }
     return loaded ? EXIT_DONE : EXIT_FAILED;
 }
 

@@ -2,6 +2,7 @@
 
 #include "console.h"
 #include "export.h"
+#include "pool.h"
 
 #include <odori/render.h>
 #include <odori/vrm.h>
@@ -102,14 +103,32 @@ static bool read_expression_map(const Options *options, odori_bytes *map, odori_
     return !options->expression_map || read_file(options->expression_map, map, error);
 }
 
+typedef struct Import {
+    const Options *options;
+    const Inputs *inputs;
+    odori_error *error;
+    odori_assets *assets;
+} Import;
+
+static void import_or_warm_up(void *context, int32_t index) {
+    Import *import = context;
+    if (index == 0) {
+        import->assets = create_assets(import->options, import->inputs, false, import->error);
+    } else {
+        odori_headless_warm_up();
+    }
+}
+
 bool export_vrm(const Options *options, const Inputs *inputs, odori_sink sink, odori_error *error) {
     odori_vrm_options writing = {inputs->host, options->author, options->license_url,
                                  .no_springs = options->no_physics,
                                  .expression_map_name = options->expression_map};
     read_permissions(options->allow, &writing.allow);
-    odori_assets *assets = read_expression_map(options, &writing.expression_map, error)
-                               ? create_assets(options, inputs, false, error)
-                               : NULL;
+    Import import = {options, inputs, .error = error};
+    if (read_expression_map(options, &writing.expression_map, error)) {
+        run_tasks(NULL, import_or_warm_up, &import, 2);
+    }
+    odori_assets *assets = import.assets;
     if (assets && assets->humanoid->complete) {
         writing.thumbnail = draw_thumbnail(assets, inputs->host);
     }

@@ -1,10 +1,5 @@
 # The odori-render library, and the parts of the command that draw.
-foreach(library epoxy sdl2)
-  pkg_check_modules(${library} IMPORTED_TARGET QUIET ${library})
-  if(NOT ${library}_FOUND)
-    message(FATAL_ERROR "${library} is missing. On Debian, 'make packages' installs what the build needs.")
-  endif()
-endforeach()
+odori_require(epoxy sdl2)
 
 odori_sources(render_sources src/render)
 add_library(odori-render ${render_sources})

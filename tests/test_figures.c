@@ -1,5 +1,5 @@
 // Skinning in the compute shader, the camera that follows, and the renderer's memory.
-#include "builder.h"
+#include "packing.h"
 #include "scalar_skin.h"
 
 #include <odori/render.h>
@@ -249,6 +249,29 @@ TEST(running_out_of_memory_is_an_error_and_leaks_nothing) {
     }
 }
 
+TEST(setting_textures_may_run_out_of_memory_anywhere) {
+    odori_error error;
+    odori_package *package = open_package(sample_path("dancer.pmx"), (odori_package_options){0});
+    const odori_textures *textures = KEEP(odori_textures_load(package, NULL, &error), error);
+    const odori_model *model = odori_package_model(package);
+    odori_textures blush = *textures; // the smaller one, for speed
+    blush.items += blush.items[1].width < blush.items[0].width;
+    blush.count = 1;
+    odori_figure *figure = new_figure(model, ODORI_SKIN_ON_CPU);
+    odori_figure_pose(figure,
+                      new_player(model, new_motion(), (odori_player_options){.no_physics = true}));
+    bool done = false;
+    for (int64_t failing = 1; !done; failing++) {
+        Allocations allocations;
+        watch_allocations(&allocations, failing);
+        done = odori_figure_set_seen_textures(figure, &blush, odori_motion_camera(NULL, 0), 1,
+                                              &allocations.host, &error);
+        assert_true(done || error.status == ODORI_ERROR_MEMORY);
+        assert_int_equal(allocations.live, 0);
+    }
+    odori_figure_free(figure);
+}
+
 TEST(bad_arguments_are_refused) {
     odori_error error;
     assert_null(odori_canvas_create(0, 5, NULL, &error));
@@ -296,6 +319,7 @@ int main(void) {
         cmocka_unit_test(self_shadow_keys_step),
         ON_DESKTOP_GL(drawing_allocates_nothing),
         ON_GL_ES(running_out_of_memory_is_an_error_and_leaks_nothing),
+        ON_GL_ES(setting_textures_may_run_out_of_memory_anywhere),
         ON_GL_ES(bad_arguments_are_refused),
         ON_GL_ES(a_thumbnail_shows_the_face_and_gives_the_context_back),
         ON_DESKTOP_GL(the_gpu_agrees_on_every_kind_of_weight_and_morph),

@@ -67,7 +67,7 @@ static const char *path_with_ffmpeg(const char *script) {
 // The second runs on a driver without compute shaders, so it also compares the two skinners.
 TEST(a_clear_png_laid_on_a_colour_equals_one_drawn_on_it) {
     assert_done(ODORI("render", MODEL, DANCE, "--frame", "83", "--size", "45x61", "--background",
-                      "clear", "-o", "clear.png"));
+                      "clear", "--skinning", "gpu", "-o", "clear.png"));
     Run run = ODORI_WITH("MESA_GLES_VERSION_OVERRIDE", "3.0", "render", MODEL, DANCE, "--frame",
                          "83", "--size", "45x61", "--background", "#20c040", "--skinning", "gpu",
                          "-o", "green.PNG");

@@ -1,6 +1,6 @@
 // Small scenes whose pixels are worked out by hand from MMD's formulas. Unless a test changes it,
 // the camera is orthographic, looks along +Z at the origin, and gives a pixel to each unit.
-#include "builder.h"
+#include "packing.h"
 
 #include <odori/render.h>
 
@@ -84,19 +84,28 @@ static int32_t add_quarters(void) {
     return add_image(8, 8, (const uint8_t *)rgba);
 }
 
-static void draw(void) {
+static odori_figure *new_posed_figure(void) {
     odori_error error;
     odori_figure *figure =
         odori_figure_create(scene.model, &(odori_figure_options){NULL, ODORI_SKIN_ON_CPU}, &error);
     REQUIRE(figure, "%s", error.message);
+    odori_figure_pose(figure, new_player(scene.model, scene.motion, (odori_player_options){0}));
+    return figure;
+}
+
+static void draw_figure(const odori_figure *figure) {
+    odori_canvas_begin(scene.canvas, scene.background);
+    odori_draw(scene.renderer, &scene.shot, &figure, 1);
+    odori_canvas_read(scene.canvas, (uint8_t *)scene.pixels);
+}
+
+static void draw(void) {
+    odori_figure *figure = new_posed_figure();
     for (int32_t i = 0; i < scene.model->texture_count; i++) {
         assert_true(!scene.textures[i].rgba ||
                     odori_figure_set_texture(figure, i, scene.textures[i], NULL, NULL));
     }
-    odori_figure_pose(figure, new_player(scene.model, scene.motion, (odori_player_options){0}));
-    odori_canvas_begin(scene.canvas, scene.background);
-    odori_draw(scene.renderer, &scene.shot, (const odori_figure *[]){figure}, 1);
-    odori_canvas_read(scene.canvas, (uint8_t *)scene.pixels);
+    draw_figure(figure);
     odori_figure_free(figure);
 }
 
@@ -133,6 +142,77 @@ TEST(textures_start_at_the_top_left_and_uv_morphs_wrap_them) {
     draw();
     assert_pixel(-8, 8, 0, 255, 0);
     assert_pixel(8, 8, 255, 0, 0);
+}
+
+// Stripes a texel wide vanish; the halves of the image stay where they are, whatever its size.
+TEST(a_texture_that_is_drawn_small_is_averaged) {
+    static const int32_t sides[] = {256, 250};
+    for (int k = 0; k < COUNT_OF(sides); k++) {
+        int32_t side = sides[k];
+        uint8_t *rgba = LASTING(uint8_t, 4 * side * side);
+        for (int32_t i = 0; i < side * side; i++) {
+            bool is_right = i % side >= side / 2;
+            bool is_low = i / side >= side / 2;
+            memcpy(rgba + 4 * i,
+                   (uint8_t[]){i % 2 ? 200 : 0, is_right ? 90 : 0, is_low ? 30 : 0, 255}, 4);
+        }
+        add_panel(-16, 16, 0, FACING)->texture = add_image(side, side, rgba);
+        draw();
+        assert_pixel(-2, 1, 100, 0, 0);
+        assert_pixel(1, -2, 100, 90, 30);
+    }
+}
+
+// Three panels: the first two share a file, and the last has a file that is damaged.
+static odori_textures *add_panels_with_files(void) {
+    Buffer files[] = {bmp_of_width(1), dds_file("ATI2", 1, 1, BYTES_OF(0))};
+    odori_textures *textures = LASTING(odori_textures, 1);
+    *textures = (odori_textures){3, .items = LASTING(odori_texture, 3)};
+    for (int i = 0; i < 3; i++) {
+        float left = (float)(20 * i - 30);
+        add_panel(left, left + 20, 0, FACING)->texture =
+            add_texture(scene.model, text_of("file %d", i));
+        textures->items[i] = (odori_texture){1, 1, .file = {files[i / 2].data, files[i / 2].size}};
+    }
+    return textures;
+}
+
+TEST(a_shared_file_can_be_replaced_for_one_and_a_damaged_one_is_a_warning) {
+    const odori_textures *textures = add_panels_with_files();
+    odori_figure *figure = new_posed_figure();
+    WarningLog log;
+    watch_warnings(&log);
+    assert_true(odori_figure_set_textures(figure, textures, &log.host, NULL));
+    assert_contains(log.messages[ODORI_WARNING_BAD_TEXTURE], "file 2");
+    assert_true(odori_figure_set_texture(figure, 0, (odori_pixels){1, 1, (uint8_t[]){1, 2, 3, 255}},
+                                         NULL, NULL));
+    draw_figure(figure);
+    odori_figure_free(figure);
+    assert_pixel(-20, 0, 1, 2, 3);
+    assert_pixel(0, 0, 128, 128, 128);
+    assert_pixel(20, 0, 255, 255, 255);
+}
+
+// The damaged file's warning tells whether it was read.
+TEST(only_textures_in_the_picture_are_set_for_it) {
+    static const struct {
+        float camera_x, alpha;
+        int32_t warnings;
+    } cases[] = {{0, 1, 1}, {0, 0, 0}, {-21, 1, 1}, {-23, 1, 0}};
+    const odori_textures *textures = add_panels_with_files();
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        scene.shot.camera.target.x = cases[i].camera_x;
+        scene.model->materials[2].colors.diffuse.w = cases[i].alpha;
+        odori_figure *figure = new_posed_figure();
+        WarningLog log;
+        watch_warnings(&log);
+        assert_true(odori_figure_set_seen_textures(figure, textures, scene.shot.camera, 1,
+                                                   &log.host, NULL));
+        draw_figure(figure);
+        odori_figure_free(figure);
+        assert_int_equal(log.total, cases[i].warnings);
+        assert_pixel(0, 0, 128, 128, 128);
+    }
 }
 
 TEST(the_toon_ramp_is_read_at_half_minus_half_the_lighting) {
@@ -385,6 +465,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCENE(base_colour_saturates_before_the_texture_and_ignores_the_normal),
         SCENE(textures_start_at_the_top_left_and_uv_morphs_wrap_them),
+        SCENE(a_texture_that_is_drawn_small_is_averaged),
+        SCENE(a_shared_file_can_be_replaced_for_one_and_a_damaged_one_is_a_warning),
+        SCENE(only_textures_in_the_picture_are_set_for_it),
         SCENE(the_toon_ramp_is_read_at_half_minus_half_the_lighting),
         SCENE(the_highlight_follows_the_half_vector),
         SCENE(sphere_maps_multiply_add_or_follow_the_extra_uv),

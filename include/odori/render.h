@@ -39,12 +39,19 @@ ODORI_API odori_skin_mode odori_figure_skin_mode(const odori_figure *figure);
 ODORI_API bool odori_figure_set_texture(odori_figure *figure, int32_t texture, odori_pixels pixels,
                                         const odori_host *host, odori_error *error);
 
-// Decodes and sets each texture that odori_textures_load() found for the figure's model.
+// Decodes and sets each texture that odori_textures_load() found for the figure's model. One
+// that proves damaged is a warning.
 ODORI_API bool odori_figure_set_textures(odori_figure *figure, const odori_textures *textures,
                                          const odori_host *host, odori_error *error);
 
 // Takes bones, morphs and visibility from a player of the same model, and skins the vertices.
 ODORI_API void odori_figure_pose(odori_figure *figure, const odori_player *player);
+
+// For a single picture: sets only the textures that a posed figure shows to this camera. `aspect`
+// is the picture's width over its height.
+ODORI_API bool odori_figure_set_seen_textures(odori_figure *figure, const odori_textures *textures,
+                                              odori_camera camera, float aspect,
+                                              const odori_host *host, odori_error *error);
 
 // Copies out a posed figure's vertices, six floats each: position, then normal. Waits for the GPU.
 ODORI_API bool odori_figure_read(const odori_figure *figure, float *vertices, odori_error *error);
@@ -125,6 +132,10 @@ typedef struct odori_headless_options {
     const odori_host *host;
     bool desktop_gl; // in place of OpenGL ES
 } odori_headless_options;
+
+// Loads the driver, which is most of what the first context costs. It is optional, and meant to run
+// on another thread beside other work.
+ODORI_API void odori_headless_warm_up(void);
 
 // Without a driver, the status is ODORI_ERROR_UNSUPPORTED and the message says what to install.
 ODORI_API odori_headless *odori_headless_create(const odori_headless_options *options,

@@ -2,7 +2,6 @@
 #include "render/figure.h"
 #include "render/renderer.h"
 
-#define LEAST_ALPHA (0.999f / 255)
 #define NO_SHADOW_ALPHA 0.98f // the authors' switch for "casts no self shadow"
 #define GROUND_SHADOW_HEIGHT 0.1f
 
@@ -30,10 +29,9 @@ static void draw_parts(const Frame *frame, Preparation *prepare) {
     for (int32_t i = 0; i < frame->figure_count; i++) {
         const odori_figure *figure = frame->figures[i];
         glBindVertexArray(figure->vertex_array);
-        for (int32_t m = 0; figure->visible && m < figure->model->material_count; m++) {
+        for (int32_t m = 0; m < figure->model->material_count; m++) {
             Part part = {figure, &figure->model->materials[m], &figure->states[m]};
-            if (part.material->index_count > 0 && part.state->colors.diffuse.w >= LEAST_ALPHA &&
-                prepare(frame, part)) {
+            if (is_drawn(figure, m) && prepare(frame, part)) {
                 size_t offset = (size_t)part.material->first_index * sizeof(int32_t);
                 glDrawElements(GL_TRIANGLES, part.material->index_count, GL_UNSIGNED_INT,
                                (void *)offset); // NOLINT(performance-no-int-to-ptr)

@@ -151,6 +151,18 @@ odori_skin_mode odori_figure_skin_mode(const odori_figure *figure) {
     return figure->compute ? ODORI_SKIN_ON_GPU : ODORI_SKIN_ON_CPU;
 }
 
+void odori_figure_put_texture(odori_figure *figure, int32_t index, Texture texture) {
+    if (!texture.name) {
+        return;
+    }
+    GLuint old = figure->textures[index].name;
+    figure->textures[index] = texture;
+    for (int32_t i = 0; old && i < figure->model->texture_count; i++) {
+        old = figure->textures[i].name == old ? 0 : old;
+    }
+    glDeleteTextures(1, &old);
+}
+
 bool odori_figure_set_texture(odori_figure *figure, int32_t texture, odori_pixels pixels,
                               const odori_host *host, odori_error *error) {
     Job job;
@@ -160,7 +172,7 @@ bool odori_figure_set_texture(odori_figure *figure, int32_t texture, odori_pixel
     } else if (pixels.width < 1 || pixels.height < 1 || !pixels.rgba) {
         odori_fail(&job, ODORI_ERROR_ARGUMENT, "texture %d was given no pixels", texture);
     } else {
-        odori_texture_upload(&job, &figure->textures[texture], pixels);
+        odori_figure_put_texture(figure, texture, odori_texture_of(&job, pixels));
     }
     return odori_job_end(&job, error);
 }

@@ -25,9 +25,9 @@ static bool can_load(const char *library) {
     return dlopen(library, RTLD_LAZY | RTLD_LOCAL) != NULL;
 }
 
-// libepoxy aborts when a library or an extension is missing, so each is looked for first. Returns
-// what went wrong, or NULL.
-static const char *make_current(odori_headless *headless, bool desktop) {
+// libepoxy aborts when a library or an extension is missing, so each is looked for first. These
+// return what went wrong, or NULL.
+static const char *start_driver(EGLDisplay *display, bool desktop) {
     if (!epoxy_has_egl()) {
         return "libEGL is missing";
     }
@@ -39,15 +39,20 @@ static const char *make_current(odori_headless *headless, bool desktop) {
         !epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless")) {
         return "no EGL driver can draw without a display";
     }
-    Current before = {eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW),
-                      eglGetCurrentSurface(EGL_READ), eglGetCurrentContext(), eglQueryAPI()};
-    headless->before = before;
     PFNEGLGETPLATFORMDISPLAYEXTPROC get_display =
         (PFNEGLGETPLATFORMDISPLAYEXTPROC)eglGetProcAddress("eglGetPlatformDisplayEXT");
-    headless->display = get_display(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
-    if (!eglInitialize(headless->display, NULL, NULL)) {
-        return "the EGL driver did not start";
+    *display = get_display(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+    return eglInitialize(*display, NULL, NULL) ? NULL : "the EGL driver did not start";
+}
+
+static const char *make_current(odori_headless *headless, bool desktop) {
+    const char *trouble = start_driver(&headless->display, desktop);
+    if (trouble) {
+        return trouble;
     }
+    headless->before =
+        (Current){eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW),
+                  eglGetCurrentSurface(EGL_READ), eglGetCurrentContext(), eglQueryAPI()};
     // Drivers give their newest version that is compatible with these.
     static const EGLint es[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
     static const EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
@@ -58,6 +63,11 @@ static const char *make_current(odori_headless *headless, bool desktop) {
     bool is_current = headless->context && eglMakeCurrent(headless->display, EGL_NO_SURFACE,
                                                           EGL_NO_SURFACE, headless->context);
     return is_current ? NULL : "the driver has neither OpenGL ES 3.0 nor OpenGL 3.3";
+}
+
+void odori_headless_warm_up(void) {
+    EGLDisplay display;
+    start_driver(&display, false);
 }
 
 odori_headless *odori_headless_create(const odori_headless_options *given, odori_error *error) {

@@ -51,12 +51,12 @@ static void create_samplers(odori_renderer *renderer) {
     }
 }
 
-static void create_shadow_map(odori_renderer *renderer) {
+static void create_shadow_map(odori_renderer *renderer, GLsizei side) {
     GLint bound = odori_gl_integer(GL_DRAW_FRAMEBUFFER_BINDING);
     glGenTextures(1, &renderer->shadow_map);
     glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, 0,
-                 GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, side, side, 0, GL_DEPTH_COMPONENT,
+                 GL_UNSIGNED_INT, NULL);
     glGenFramebuffers(1, &renderer->shadow_framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_framebuffer);
     glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
@@ -66,7 +66,7 @@ static void create_shadow_map(odori_renderer *renderer) {
     glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)bound);
 }
 
-static void build(Job *job, odori_renderer *renderer) {
+static void build(Job *job, odori_renderer *renderer, bool self_shadows) {
     static const char *const variants[SURFACE_VARIANTS] = {
         "#define SELF_SHADOW 0\n#define SPHERE 0\n", "#define SELF_SHADOW 1\n#define SPHERE 0\n",
         "#define SELF_SHADOW 0\n#define SPHERE 1\n", "#define SELF_SHADOW 1\n#define SPHERE 1\n"};
@@ -77,29 +77,33 @@ static void build(Job *job, odori_renderer *renderer) {
     enum { SIDE = ODORI_SHARED_TOON_SIZE };
     uint8_t rgba[4 * SIDE * SIDE];
     memset(rgba, 255, sizeof rgba);
-    odori_texture_upload(job, &renderer->white, (odori_pixels){1, 1, rgba});
+    renderer->white = odori_texture_of(job, (odori_pixels){1, 1, rgba});
     for (int32_t i = 0; i < ODORI_SHARED_TOON_COUNT; i++) {
         odori_shared_toon(i, rgba);
-        odori_texture_upload(job, &renderer->toons[i], (odori_pixels){SIDE, SIDE, rgba});
+        renderer->toons[i] = odori_texture_of(job, (odori_pixels){SIDE, SIDE, rgba});
     }
     create_samplers(renderer);
-    create_shadow_map(renderer);
+    create_shadow_map(renderer, self_shadows ? SHADOW_MAP_SIDE : 1);
     renderer->wires = odori_wires_create();
     odori_gl_check(job, "the shadow map");
 }
 
-odori_renderer *odori_renderer_create(const odori_host *host, odori_error *error) {
+odori_renderer *odori_renderer_make(bool self_shadows, const odori_host *host, odori_error *error) {
     Job job;
     odori_gl_begin(&job, host);
     odori_renderer *renderer = job.failed ? NULL : odori_object_new(&job, sizeof *renderer);
     if (renderer) {
-        build(&job, renderer);
+        build(&job, renderer, self_shadows);
     }
     if (!odori_job_end(&job, error)) {
         odori_renderer_free(renderer);
         return NULL;
     }
     return renderer;
+}
+
+odori_renderer *odori_renderer_create(const odori_host *host, odori_error *error) {
+    return odori_renderer_make(true, host, error);
 }
 
 void odori_renderer_free(odori_renderer *renderer) {

@@ -41,6 +41,9 @@ struct odori_renderer {
     Wires wires;
 };
 
+// Without `self_shadows` it saves the map's 16 MB, and no shot may ask for them.
+odori_renderer *odori_renderer_make(bool self_shadows, const odori_host *host, odori_error *error);
+
 // Sets the state that all drawing starts from. Returns the viewport's width over its height.
 float odori_begin_drawing(void);
 

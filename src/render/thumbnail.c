@@ -1,5 +1,5 @@
 // A portrait of a model at rest.
-#include "render/view.h"
+#include "render/renderer.h"
 
 // In heights of the head, from its bone to the top of the model.
 #define BELOW_HEAD 0.7f
@@ -28,14 +28,17 @@ static bool draw_portrait(const odori_assets *assets, const odori_shot *shot, in
     odori_headless *headless =
         player ? odori_headless_create(&(odori_headless_options){.host = host}, error) : NULL;
     odori_canvas *canvas = headless ? odori_canvas_create(side, side, host, error) : NULL;
-    odori_renderer *renderer = canvas ? odori_renderer_create(host, error) : NULL;
+    odori_renderer *renderer = canvas ? odori_renderer_make(false, host, error) : NULL;
     odori_figure *figure =
         renderer
             ? odori_figure_create(model, &(odori_figure_options){host, ODORI_SKIN_ON_CPU}, error)
             : NULL;
-    bool ready = figure && odori_figure_set_textures(figure, assets->textures, host, error);
-    if (ready) {
+    if (figure) {
         odori_figure_pose(figure, player);
+    }
+    bool ready = figure && odori_figure_set_seen_textures(figure, assets->textures, shot->camera, 1,
+                                                          host, error);
+    if (ready) {
         odori_canvas_begin(canvas, (odori_vec4){1, 1, 1, 1});
         odori_draw(renderer, shot, (const odori_figure *[]){figure}, 1);
         odori_canvas_read(canvas, rgba);
