@@ -166,6 +166,13 @@ typedef struct Wide4 {
     Wide x, y, z, w;
 } Wide4;
 
+#ifdef __wasm_simd128__
+// Clang would fill the lanes that nothing reads with byte 0, and V8 has no quick way to do that.
+#define SHUFFLE(a, b, ...) ((Wide)wasm_i32x4_shuffle((v128_t)(a), (v128_t)(b), __VA_ARGS__))
+#else
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#endif
+
 // Repeats a shuffle of two quads for each quad of two wide values. 4 to 7 name the second quad.
 #define QUAD_PICK(i, base) ((i) < 4 ? (base) + (i) : (base) + (i)-4 + ODORI_LANES)
 #define QUAD_PICKS(a, b, c, d, base)                                                               \
@@ -179,7 +186,7 @@ typedef struct Wide4 {
 #else
 #define WIDE_PICKS(...) QUAD_PICKS(__VA_ARGS__, 0)
 #endif
-#define SHUFFLE_QUADS(a, b, ...) __builtin_shufflevector(a, b, WIDE_PICKS(__VA_ARGS__))
+#define SHUFFLE_QUADS(a, b, ...) SHUFFLE(a, b, WIDE_PICKS(__VA_ARGS__))
 
 INLINE Wide4 transpose_quads(Wide a, Wide b, Wide c, Wide d) {
     Wide ab_low = SHUFFLE_QUADS(a, b, 0, 4, 1, 5);
@@ -286,8 +293,7 @@ INLINE void scatter4(void *first, LaneRecords records, Wide4 value) {
 #define ALL_LANES(...) FOUR_LANES(__VA_ARGS__, 0)
 #endif
 #define INTERLEAVED(x, y, z, part)                                                                 \
-    __builtin_shufflevector(__builtin_shufflevector(x, y, ALL_LANES(PICK_XY, part)), z,            \
-                            ALL_LANES(PICK_Z, part))
+    SHUFFLE(SHUFFLE(x, y, ALL_LANES(PICK_XY, part)), z, ALL_LANES(PICK_Z, part))
 
 // Writes three floats for each lane, tightly packed.
 INLINE void store_interleaved(float *floats, Wide x, Wide y, Wide z) {

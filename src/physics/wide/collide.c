@@ -229,8 +229,8 @@ INLINE void test_block(World *world, PairKind kind, const int32_t *indices) {
     } else if (kind == PAIR_ROUND_BOX) {
         Mask swapped = shape_a == SHAPE_BOX;
         int32_t round[LANES], box[LANES];
-        wide_store((float *)(void *)round, (Wide)mask_pick(swapped, mask_load(b), mask_load(a)));
-        wide_store((float *)(void *)box, (Wide)mask_pick(swapped, mask_load(a), mask_load(b)));
+        mask_store(round, mask_pick(swapped, mask_load(b), mask_load(a)));
+        mask_store(box, mask_pick(swapped, mask_load(a), mask_load(b)));
         touch = round_and_box(gather_round(bodies, round), gather_box(bodies, box));
         touch.point_on_b = add_scaled3(touch.point_on_b, touch.normal, keep_if(swapped, touch.gap));
         touch.normal = negate_if3(swapped, touch.normal);
