@@ -1,43 +1,53 @@
-// Frames go through in batches. While one batch is played, the one before is handed over. Without
-// physics no frame depends on another, so several players share each batch.
+// Frames go through in batches, and three batches are worked on at once. Only the simulation is
+// serial: keys, appends and IK depend on the time alone, so other players, the scouts, solve those
+// a batch ahead of it, and the batch behind it is handed over. Without physics, what the scouts
+// solve is the result.
 #include "clip/playback.h"
 
 #include "player/state.h"
 
 // A batch should stay in a core's cache, yet outlast the starting of a thread many times over.
 enum { BATCH_BYTES = 400000, FEWEST_FRAMES = 4, FEWEST_BATCHES = 8 };
-enum { MOST_PLAYERS = 3 };
+enum { MOST_SCOUTS = 3 };
+
+// At the default rate. The simulating player solves any further steps itself.
+enum { STEPS_IN_A_FRAME = 2 };
 
 typedef struct Batch {
-    int32_t first, count;
-    double end; // the frame to play until; it passes no frame of a later batch
-    Pose *poses;
+    int32_t first, count; // of the frames
+    double end;           // the frame to play until; it passes no frame of a later batch
+    int64_t first_step;
+    int32_t step_count;
+    Pose *poses, *step_poses;
 } Batch;
 
 typedef struct Pipeline {
     const Playback *playback;
-    odori_player *players[MOST_PLAYERS];
-    int32_t player_count, batch_size;
-    Batch playing, played;
+    odori_player *scouts[MOST_SCOUTS];
+    int32_t scout_count, batch_size;
+    bool simulates;
+    Batch scouted, playing, played;
 } Pipeline;
 
 static double frame_at(const Playback *playback, int32_t index) {
     return playback->lead_in + (playback->frames ? playback->frames[index] : index);
 }
 
-static Pose *new_poses(Arena *arena, const Pose *like, int32_t count) {
-    size_t bones = (size_t)like->rig->bone_count;
-    size_t morphs = (size_t)like->rig->model->morph_count;
+static Pose *new_poses(Arena *arena, const Rig *rig, int32_t count) {
+    size_t bones = (size_t)rig->bone_count;
+    size_t morphs = (size_t)rig->model->morph_count;
     Pose *poses = NEW_UNSET(arena, Pose, count);
-    Transform *transforms = NEW_UNSET(arena, Transform, 2 * bones * (size_t)count);
+    Transform *transforms = NEW_UNSET(arena, Transform, (size_t)count * 2 * bones);
+    bool *flags = NEW_UNSET(arena, bool, (size_t)count * 3 * bones);
     float *weights = NEW_UNSET(arena, float, (size_t)count *morphs);
-    bool *flags = NEW_UNSET(arena, bool, (size_t)count *bones);
     for (size_t i = 0; i < (size_t)count && !arena->job->failed; i++) {
-        poses[i] = (Pose){.rig = like->rig,
+        poses[i] = (Pose){.rig = rig,
                           .motion = transforms + 2 * i * bones,
                           .world = transforms + (2 * i + 1) * bones,
                           .weights = weights + i * morphs,
-                          .simulated = flags + i * bones};
+                          .ik_on = flags + 3 * i * bones,
+                          .physics_off = flags + (3 * i + 1) * bones,
+                          .simulated = flags + (3 * i + 2) * bones};
     }
     return poses;
 }
@@ -47,49 +57,86 @@ static void copy_pose(Pose *to, const Pose *from) {
     memcpy(to->motion, from->motion, bones * sizeof(Transform));
     memcpy(to->world, from->world, bones * sizeof(Transform));
     memcpy(to->weights, from->weights, (size_t)from->rig->model->morph_count * sizeof(float));
+    memcpy(to->ik_on, from->ik_on, bones);
+    memcpy(to->physics_off, from->physics_off, bones);
     memcpy(to->simulated, from->simulated, bones);
     to->visible = from->visible;
 }
 
-// Physics must run through frames that nobody wants. Those make empty batches, so that progress
-// is still reported.
-static Batch batch_after(const Pipeline *pipeline, Batch last, Pose *poses) {
+static int64_t step_at(const odori_player *player, double frame) {
+    return (int64_t)ceil(frame * (double)player->options.step_rate / ODORI_FRAMES_PER_SECOND);
+}
+
+// Physics must run through frames that nobody wants. Those make batches of steps alone.
+static Batch batch_after(const Pipeline *pipeline, Batch last) {
     const Playback *playback = pipeline->playback;
-    Batch batch = {last.first + last.count, 0,
-                   playback->player->ragdoll ? last.end + pipeline->batch_size : (double)INFINITY,
-                   poses};
-    while (batch.count < pipeline->batch_size &&
-           batch.first + batch.count < playback->frame_count &&
-           frame_at(playback, batch.first + batch.count) <= batch.end) {
+    Batch batch = {last.first + last.count, .end = last.end};
+    double limit = pipeline->simulates ? last.end + pipeline->batch_size : (double)INFINITY;
+    for (int32_t i = batch.first; i < playback->frame_count && batch.count < pipeline->batch_size;
+         i++) {
+        if (frame_at(playback, i) > limit) {
+            batch.end = batch.count > 0 ? batch.end : limit;
+            break;
+        }
+        batch.end = frame_at(playback, i);
         batch.count++;
     }
-    if (batch.count > 0) {
-        batch.end = frame_at(playback, batch.first + batch.count - 1);
+    if (pipeline->simulates && pipeline->scout_count > 0) {
+        batch.first_step = step_at(playback->player, last.end) + 1;
+        batch.step_count =
+            min_int((int32_t)(step_at(playback->player, batch.end) + 1 - batch.first_step),
+                    STEPS_IN_A_FRAME * pipeline->batch_size);
     }
     return batch;
 }
 
-static void play_share(const Pipeline *pipeline, int32_t share) {
-    const Batch *batch = &pipeline->playing;
-    odori_player *player = pipeline->players[share];
-    int32_t end = batch->count * (share + 1) / pipeline->player_count;
-    for (int32_t i = batch->count * share / pipeline->player_count; i < end; i++) {
-        odori_player_go_to(player, frame_at(pipeline->playback, batch->first + i));
-        copy_pose(&batch->poses[i], odori_player_pose(player));
+static void play(const Playback *playback, odori_player *player, const Batch *batch, int32_t from,
+                 int32_t to) {
+    for (int32_t i = from; i < to; i++) {
+        odori_player_go_to(player, frame_at(playback, batch->first + i));
+        copy_pose(&batch->poses[i], &player->pose);
     }
-    if (batch->count == 0 && batch->first < pipeline->playback->frame_count) {
-        odori_player_go_to(player, batch->end);
+}
+
+static void scout(const Pipeline *pipeline, int32_t share) {
+    const Batch *batch = &pipeline->scouted;
+    odori_player *player = pipeline->scouts[share];
+    int32_t count = pipeline->simulates ? batch->step_count : batch->count;
+    int32_t from = count * share / pipeline->scout_count;
+    int32_t to = count * (share + 1) / pipeline->scout_count;
+    if (!pipeline->simulates) {
+        play(pipeline->playback, player, batch, from, to);
+        return;
     }
+    for (int32_t i = from; i < to; i++) {
+        odori_pose_for_bodies(player, step_time(player, batch->first_step + i), 1);
+        copy_pose(&batch->step_poses[i], &player->pose);
+    }
+}
+
+static bool fetch_pose(void *context, int64_t step, Pose *pose) {
+    const Batch *batch = context;
+    bool is_ready = step >= batch->first_step && step < batch->first_step + batch->step_count;
+    if (is_ready) {
+        copy_pose(pose, &batch->step_poses[step - batch->first_step]);
+    }
+    return is_ready;
 }
 
 static void run_task(void *context, int32_t index) {
     const Pipeline *pipeline = context;
+    const Playback *playback = pipeline->playback;
+    const Batch *playing = &pipeline->playing;
     const Batch *played = &pipeline->played;
-    if (index < pipeline->player_count) {
-        play_share(pipeline, index);
-    } else if (played->count > 0) {
-        pipeline->playback->take(pipeline->playback->context, played->first, played->poses,
-                                 played->count);
+    if (index == 0 && (pipeline->simulates || pipeline->scout_count == 0)) {
+        play(playback, playback->player, playing, 0, playing->count);
+        if (playing->count == 0 && playing->end > playback->player->clock) {
+            odori_player_go_to(playback->player, playing->end);
+        }
+    } else if (index == 1 && played->count > 0) {
+        playback->take(playback->context, played->first, played->poses, played->count);
+    } else if (index >= 2) {
+        scout(pipeline, index - 2);
     }
 }
 
@@ -103,30 +150,50 @@ static int32_t choose_batch_size(const Playback *playback) {
     return min_int(max_int(size, FEWEST_FRAMES), MOST_POSES_AT_ONCE);
 }
 
+static void run_batches(Arena *scratch, Pipeline *pipeline) {
+    Job *job = scratch->job;
+    const Playback *playback = pipeline->playback;
+    const Rig *rig = &playback->player->rig;
+    // With physics, frames are filled a round later than without, and steps are done with sooner.
+    int32_t size = pipeline->batch_size;
+    int32_t frame_sets = pipeline->simulates ? 2 : 3;
+    Pose *poses = new_poses(scratch, rig, frame_sets * size);
+    int32_t step_room = pipeline->simulates && pipeline->scout_count ? STEPS_IN_A_FRAME * size : 0;
+    Pose *step_poses = new_poses(scratch, rig, 2 * step_room);
+    double end = frame_at(playback, playback->frame_count - 1);
+    for (int32_t round = 0;
+         pipeline->playing.first < playback->frame_count &&
+         odori_progress(job, "baking", end > 0 ? pipeline->playing.end / end : 0);
+         round++) {
+        pipeline->played = pipeline->playing;
+        pipeline->playing = pipeline->scouted;
+        pipeline->scouted = batch_after(pipeline, pipeline->playing);
+        pipeline->scouted.poses = poses + round % frame_sets * size;
+        pipeline->scouted.step_poses = step_poses + round % 2 * step_room;
+        odori_run_tasks(job, run_task, pipeline, 2 + pipeline->scout_count);
+    }
+}
+
 void odori_play_frames(Arena *scratch, const Playback *playback) {
     Job *job = scratch->job;
     if (job->failed) {
         return;
     }
-    Pipeline pipeline = {
-        playback, {playback->player}, 1, .batch_size = choose_batch_size(playback)};
-    while (!playback->player->ragdoll && job->host.run_tasks &&
-           pipeline.player_count < MOST_PLAYERS) {
-        pipeline.players[pipeline.player_count++] =
-            odori_player_in_job(job, playback->binding, playback->options);
+    odori_player *player = playback->player;
+    Pipeline pipeline = {playback, .batch_size = choose_batch_size(playback),
+                         .simulates = player->ragdoll != NULL};
+    odori_player_options scouting = playback->options;
+    scouting.start = ODORI_START_COLD;
+    scouting.snapshot_frames = 0;
+    while (job->host.run_tasks && pipeline.scout_count < MOST_SCOUTS) {
+        pipeline.scouts[pipeline.scout_count++] =
+            odori_player_in_job(job, playback->binding, scouting);
     }
-    const Pose *like = odori_player_pose(playback->player);
-    pipeline.playing.poses = new_poses(scratch, like, pipeline.batch_size);
-    pipeline.played.poses = new_poses(scratch, like, pipeline.batch_size);
-    double end = frame_at(playback, playback->frame_count - 1);
-    while (pipeline.playing.first < playback->frame_count &&
-           odori_progress(job, "baking", end > 0 ? pipeline.playing.end / end : 0)) {
-        Batch next = batch_after(&pipeline, pipeline.playing, pipeline.played.poses);
-        pipeline.played = pipeline.playing;
-        pipeline.playing = next;
-        odori_run_tasks(job, run_task, &pipeline, pipeline.player_count + 1);
-    }
-    for (int32_t i = 1; i < pipeline.player_count; i++) {
-        odori_player_free(pipeline.players[i]);
+    player->fetch_pose = fetch_pose;
+    player->fetch_context = &pipeline.playing;
+    run_batches(scratch, &pipeline);
+    player->fetch_pose = NULL;
+    for (int32_t i = 0; i < pipeline.scout_count; i++) {
+        odori_player_free(pipeline.scouts[i]);
     }
 }

@@ -6,8 +6,8 @@
 
 enum { MOST_POSES_AT_ONCE = 128 };
 
-// Gets the poses of the frames from `first` on, in MMD space, without their IK and physics
-// switches. It may run on any thread, and has the job to itself while it does.
+// Gets the poses of the frames from `first` on, in MMD space. It may run on any thread, and
+// has the job to itself while it does.
 typedef void TakePoses(void *context, int32_t first, const Pose *poses, int32_t count);
 
 typedef struct Playback {

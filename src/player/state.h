@@ -25,6 +25,10 @@ struct odori_player {
     Snapshots snapshots;
     bool undisturbed; // the host has changed nothing since the physics started
 
+    // If set, it may put odori_pose_for_bodies()'s result for a step in `pose`, and says if it did.
+    bool (*fetch_pose)(void *context, int64_t step, Pose *pose);
+    void *fetch_context;
+
     Transform *saved_motion;
     Transform *host_world, *host_local, *host_bodies;
 };
@@ -34,6 +38,9 @@ INLINE double step_time(const odori_player *player, int64_t step) {
     return player->step_origin +
            (double)step * ODORI_FRAMES_PER_SECOND / (double)player->options.step_rate;
 }
+
+// Poses the model at that time as the bodies see it. The physics plays no part in that.
+void odori_pose_for_bodies(odori_player *player, double time, float host_share);
 
 // Puts the physics at time 0, as the options ask.
 void odori_restart_physics(odori_player *player);

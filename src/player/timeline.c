@@ -26,6 +26,11 @@ static void solve_for_bodies(odori_player *player) {
     memcpy(pose->motion, player->saved_motion, size);
 }
 
+void odori_pose_for_bodies(odori_player *player, double time, float host_share) {
+    odori_mixer_read(&player->mixer, time, host_share, &player->pose);
+    solve_for_bodies(player);
+}
+
 // `strength` below 1 blends frame 0 with the rest pose.
 static void pose_first_frame(odori_player *player, float strength) {
     Pose *pose = &player->pose;
@@ -94,8 +99,10 @@ static void run_steps(odori_player *player, int64_t last_step, double clock) {
         float host_share = span > 0 && time != clock
                                ? (float)fmin((time - player->clock) / span, FURTHEST_HOST_SHARE)
                                : 1;
-        odori_mixer_read(&player->mixer, time, host_share, &player->pose);
-        solve_for_bodies(player);
+        if (!player->fetch_pose ||
+            !player->fetch_pose(player->fetch_context, player->step, &player->pose)) {
+            odori_pose_for_bodies(player, time, host_share);
+        }
         odori_ragdoll_push(player->ragdoll, &player->pose, 1 / player->options.step_rate);
         odori_ragdoll_step(player->ragdoll, &player->pose);
         offer_snapshot(player);
@@ -114,8 +121,7 @@ static void simulate_until(odori_player *player, double clock) {
     run_steps(player, step, clock);
     player->clock = clock;
     if (!on_step || !took_steps) {
-        odori_mixer_read(&player->mixer, clock, 1, pose);
-        solve_for_bodies(player);
+        odori_pose_for_bodies(player, clock, 1);
     }
     player->blend =
         on_step ? 1 : (float)((clock - player->earlier_time) / (time - player->earlier_time));
