@@ -316,6 +316,14 @@ TEST(a_glb_has_textures_and_motion_and_no_colliders) {
     animation.model = sparse_clip(dancer, dance, ODORI_SPACE_GLTF);
     assert_false(odori_write_gltf(&content, sink_into(&glb), NULL, &error));
     assert_contains(error.message, "baked");
+
+    animation.model =
+        baked_clip(dancer, new_motion(),
+                   (odori_clip_options){
+                       .player = {.space = ODORI_SPACE_GLTF, .no_physics = true, .no_ik = true}});
+    content.assets = NULL;
+    assert_false(odori_write_gltf(&content, sink_into(&glb), NULL, &error));
+    assert_contains(error.message, "needs the model's assets");
 }
 
 int main(void) {

@@ -129,12 +129,16 @@ static void build(Gltf *gltf) {
         odori_fail(job, ODORI_ERROR_ARGUMENT, "glTF needs assets in glTF space");
     }
     for (int32_t i = 0; i < gltf->content.animation_count; i++) {
+        if (gltf->content.animations[i].model && !assets) {
+            odori_fail(job, ODORI_ERROR_ARGUMENT, "a model's clip needs the model's assets");
+        }
         check_clip(job, gltf->content.animations[i].model, gltf->model);
         check_clip(job, gltf->content.animations[i].scene, NULL);
     }
     void (*const stages[])(Gltf *) = {odori_add_materials, odori_add_skeleton, odori_add_meshes,
                                       odori_add_camera_and_light, odori_add_animations};
-    for (int stage = assets ? 0 : 3; stage < COUNT_OF(stages) && !job->failed; stage++) {
+    enum { MODEL_STAGES = 3 };
+    for (int stage = assets ? 0 : MODEL_STAGES; stage < COUNT_OF(stages) && !job->failed; stage++) {
         stages[stage](gltf);
     }
     if (assets) {
