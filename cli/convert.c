@@ -23,14 +23,21 @@ static Format format_of(const char *path) {
     return (Format)format;
 }
 
+static bool is_gltf(Format format) {
+    return format == FORMAT_GLB || format == FORMAT_GLTF;
+}
+
+static bool holds_clips(Format format) {
+    return is_gltf(format) || format == FORMAT_JSON;
+}
+
 // An option that would change nothing is refused, so that nobody trusts a result that ignored it.
 static const char *find_misfit(const Options *options, Format format) {
-    bool is_gltf = format == FORMAT_GLB || format == FORMAT_GLTF;
-    bool is_clip = is_gltf || format == FORMAT_JSON;
+    bool is_clip = holds_clips(format);
     bool is_baked_clip = is_clip && !options->no_bake;
     bool is_vrm = format == FORMAT_VRM;
     bool is_vrma = format == FORMAT_VRMA;
-    int space = is_gltf || is_vrm || is_vrma ? ODORI_SPACE_GLTF : ODORI_SPACE_MMD;
+    int space = is_gltf(format) || is_vrm || is_vrma ? ODORI_SPACE_GLTF : ODORI_SPACE_MMD;
     const struct {
         const char *name;
         bool given, fits;
@@ -44,7 +51,7 @@ static const char *find_misfit(const Options *options, Format format) {
         {"--loop", options->loop, is_baked_clip},
         {"--separate", options->separate, is_clip},
         {"--fps", !isnan(options->fps) && options->fps != 30, is_clip || is_vrma},
-        {"--materials", options->materials >= 0, is_gltf},
+        {"--materials", options->materials >= 0, is_gltf(format)},
         {"--space", options->space >= 0, format == FORMAT_JSON || options->space == space},
         {"--author", options->author != NULL, is_vrm || is_vrma}, // so one line can make both
         {"--allow", options->allow != NULL, is_vrm},
@@ -83,13 +90,13 @@ static int check_inputs(const Options *options, const Inputs *inputs, Format for
                            extensions[format],
                            format == FORMAT_VRM ? ", which goes in a .vrma" : "");
     }
-    if (format >= FORMAT_JSON && !is_model && inputs->motion_count == 0) {
+    if (!is_gltf(format) && !is_model && inputs->motion_count == 0) {
         return usage_error(options, "a %s needs a VMD or VPD to be made from", extensions[format]);
     }
     if (options->bake && (format == FORMAT_VMD || format == FORMAT_VPD) && !inputs->model) {
         return usage_error(options, "--bake needs the model whose IK and physics it is to bake");
     }
-    for (int i = 0; i < inputs->motion_count && format <= FORMAT_JSON && !inputs->model; i++) {
+    for (int i = 0; i < inputs->motion_count && holds_clips(format) && !inputs->model; i++) {
         const odori_motion *motion = inputs->motions[i];
         if (motion->bones.count + motion->morphs.count > 0 ||
             motion->camera_key_count + motion->light_key_count == 0) {
@@ -138,6 +145,25 @@ static bool write_motion(const Options *options, const Inputs *inputs,
     return written;
 }
 
+static bool write_format(const Options *options, Inputs *inputs, const Performance *performance,
+                         const odori_assets *assets, Format format, odori_sink sink) {
+    odori_error *error = &inputs->error;
+    switch (format) {
+    case FORMAT_PMX:
+        return odori_model_write_pmx(inputs->model, sink,
+                                     &(odori_pmx_options){.host = inputs->host}, error);
+    case FORMAT_VMD:
+    case FORMAT_VPD:
+        return write_motion(options, inputs, performance, format, sink, error);
+    case FORMAT_VRM:
+        return export_vrm(options, inputs, sink, error);
+    case FORMAT_VRMA:
+        return export_vrma(options, inputs, performance, sink, error);
+    default:
+        return export_clips(options, inputs, performance, assets, format, sink, error);
+    }
+}
+
 static int convert_one(const Options *options, Inputs *inputs, const Performance *performance,
                        const odori_assets *assets) {
     Format format = format_of(options->output);
@@ -146,18 +172,9 @@ static int convert_one(const Options *options, Inputs *inputs, const Performance
     if (status != EXIT_DONE || !open_output(&output, options->output)) {
         return status == EXIT_DONE ? EXIT_FAILED : status;
     }
-    odori_sink sink = output_sink(&output);
-    odori_error *error = &inputs->error;
-    bool written = format == FORMAT_PMX
-                       ? odori_model_write_pmx(inputs->model, sink,
-                                               &(odori_pmx_options){.host = inputs->host}, error)
-                   : format == FORMAT_VRM  ? export_vrm(options, inputs, sink, error)
-                   : format == FORMAT_VRMA ? export_vrma(options, inputs, performance, sink, error)
-                   : format >= FORMAT_VMD
-                       ? write_motion(options, inputs, performance, format, sink, error)
-                       : export_clips(options, inputs, performance, assets, format, sink, error);
+    bool written = write_format(options, inputs, performance, assets, format, output_sink(&output));
     if (output.write_errno != 0) {
-        error->status = ODORI_OK; // closing tells the cause
+        inputs->error.status = ODORI_OK; // closing tells the cause
     }
     return close_output(&output, written) ? EXIT_DONE : EXIT_FAILED;
 }

@@ -2,6 +2,7 @@
 #include "asset/humanoid_map.h"
 #include "asset/humanoid_pose.h"
 #include "base/space.h"
+#include "pose/rig.h"
 
 // A bone and all below it. Numbered depth first, they are the `size` numbers from `first` on.
 typedef struct Branch {
@@ -16,32 +17,10 @@ typedef struct Mapping {
     int32_t *mapped;
 } Mapping;
 
-// Lists the bones so that each comes after its children, wherever the file has them.
-static const int32_t *order_children_first(Arena *scratch, const odori_model *model) {
-    int32_t *waiting = NEW(scratch, int32_t, model->bone_count);
-    int32_t *order = NEW(scratch, int32_t, model->bone_count);
-    for (int32_t i = 0; order && i < model->bone_count; i++) {
-        if (model->bones[i].parent != ODORI_NONE) {
-            waiting[model->bones[i].parent]++;
-        }
-    }
-    for (int32_t i = 0, count = 0; order && i < model->bone_count; i++) {
-        for (int32_t bone = i; bone != ODORI_NONE && waiting[bone] == 0;) {
-            order[count++] = bone;
-            waiting[bone] = ODORI_NONE;
-            bone = model->bones[bone].parent;
-            if (bone != ODORI_NONE) {
-                waiting[bone]--;
-            }
-        }
-    }
-    return order;
-}
-
 static const Branch *measure_branches(Arena *scratch, const odori_model *model) {
-    const int32_t *order = order_children_first(scratch, model);
+    const int32_t *order = odori_parents_first(scratch, model);
     Branch *items = NEW(scratch, Branch, model->bone_count + 1);
-    if (!items) {
+    if (!order || !items) {
         return NULL;
     }
     Branch *branches = items + 1; // ODORI_NONE indexes the parent of the roots
@@ -50,14 +29,14 @@ static const Branch *measure_branches(Arena *scratch, const odori_model *model) 
             branches[model->vertices[i].bones[k]].skin += (double)model->vertices[i].weights[k];
         }
     }
-    for (int32_t i = 0; i < model->bone_count; i++) {
+    for (int32_t i = model->bone_count - 1; i >= 0; i--) {
         Branch *branch = &branches[order[i]];
         Branch *parent = &branches[model->bones[order[i]].parent];
         branch->first = parent->size + 1; // from its parent's number, for now
         parent->size += ++branch->size;
         parent->skin += branch->skin;
     }
-    for (int32_t i = model->bone_count - 1; i >= 0; i--) {
+    for (int32_t i = 0; i < model->bone_count; i++) {
         branches[order[i]].first += branches[model->bones[order[i]].parent].first;
     }
     return branches;

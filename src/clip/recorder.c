@@ -36,7 +36,8 @@ static const char *track_ending_at(const odori_tracks *tracks, size_t key_size, 
     return otherwise;
 }
 
-bool odori_check_length(Job *job, const odori_motion *motion, double last_frame) {
+// Names the key that makes a motion too long.
+static bool check_length(Job *job, const odori_motion *motion, double last_frame) {
     if (last_frame <= ODORI_MAX_CLIP_FRAMES) {
         return true;
     }
@@ -62,7 +63,7 @@ Recorder odori_recorder(odori_clip *clip, const odori_motion *motion,
         odori_fail(arena->job, ODORI_ERROR_ARGUMENT, "there are no frames from %g to %g", first,
                    last);
     }
-    if (arena->job->failed || !odori_check_length(arena->job, motion, last)) {
+    if (arena->job->failed || !check_length(arena->job, motion, last)) {
         return recorder;
     }
     double duration = (last - first) / ODORI_FRAMES_PER_SECOND;

@@ -24,9 +24,6 @@ typedef struct Take {
 // A clip with no channels yet, or NULL after failing the job.
 odori_clip *odori_clip_begin(Job *job, const odori_clip_options *options);
 
-// Refuses a motion that is past the limit, naming the key that makes it so.
-bool odori_check_length(Job *job, const odori_motion *motion, double last_frame);
-
 // Lays frames out at the clip's rate from the options' first to their last, and sets the clip's
 // duration. The last span may be shorter than the others.
 Recorder odori_recorder(odori_clip *clip, const odori_motion *motion,

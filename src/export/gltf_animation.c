@@ -11,16 +11,16 @@ typedef struct Animator {
     Document *document;
     const odori_animation *source;
     json_t *animation;
-    NameTable times;         // accessors, by their bytes
-    const float *last_times; // and the latest, which are known without reading them
-    int32_t last_count, last_accessor;
+    NameTable times;           // accessors, by their bytes
+    const float *recent_times; // most channels repeat these, which then need no hashing
+    int32_t recent_count, recent_accessor;
     float end; // the latest time so far
 } Animator;
 
 // Most channels have the same times, which are stored once.
 static int32_t add_times(Animator *animator, const float *times, int32_t count) {
-    if (times == animator->last_times && count == animator->last_count) {
-        return animator->last_accessor;
+    if (times == animator->recent_times && count == animator->recent_count) {
+        return animator->recent_accessor;
     }
     Document *document = animator->document;
     int32_t next = (int32_t)json_array_size(json_object_get(document->root, "accessors"));
@@ -31,9 +31,9 @@ static int32_t add_times(Animator *animator, const float *times, int32_t count) 
     }
     animator->end = max_float(animator->end, times[count - 1]);
     if (count > 1) { // a constant channel between two others should not displace them
-        animator->last_times = times;
-        animator->last_count = count;
-        animator->last_accessor = accessor;
+        animator->recent_times = times;
+        animator->recent_count = count;
+        animator->recent_accessor = accessor;
     }
     return accessor;
 }

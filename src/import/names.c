@@ -17,7 +17,7 @@ typedef struct OwnNames {
 typedef struct Naming {
     const odori_model *model;
     Arena *result, *scratch;
-    Speller *speller; // NULL to keep the model's own names
+    Romanizer *romanizer; // NULL to keep the model's own names
 } Naming;
 
 static int32_t count_of(const odori_model *model, NameKind kind) {
@@ -92,7 +92,7 @@ static const char *key_of(Arena *arena, const char *name) {
 
 // NULL if nothing is left of the name.
 static const char *usable(const Naming *naming, const char *name, NameKind kind) {
-    name = naming->speller ? odori_spell_name(naming->speller, name, kind) : name;
+    name = naming->romanizer ? odori_spell_name(naming->romanizer, name, kind) : name;
     const char *key = key_of(naming->scratch, name);
     return key && key[strspn(key, "_")] ? name : NULL;
 }
@@ -150,13 +150,13 @@ static const char **name_all(const Naming *naming, NameKind kind) {
 static void fill(odori_names *names, const odori_model *model, const odori_names_options *options) {
     Arena *result = odori_object_arena(names);
     Arena scratch = odori_arena(result->job);
-    Speller speller = {.arena = &scratch};
-    Naming naming = {model, result, &scratch, options->original ? NULL : &speller};
-    if (naming.speller) {
-        speller.readings = odori_readings_open(&scratch);
-        speller.glossary = odori_glossary_read(&scratch, speller.readings, options->glossary,
-                                               options->glossary_name);
-        speller.chinese = is_chinese_model(model);
+    Romanizer romanizer = {.arena = &scratch};
+    Naming naming = {model, result, &scratch, options->original ? NULL : &romanizer};
+    if (naming.romanizer) {
+        romanizer.readings = odori_readings_open(&scratch);
+        romanizer.glossary = odori_glossary_read(&scratch, romanizer.readings, options->glossary,
+                                                 options->glossary_name);
+        romanizer.chinese = is_chinese_model(model);
     }
     const char **model_names = name_all(&naming, NAME_MODEL);
     names->model = model_names ? model_names[0] : NULL;
@@ -165,7 +165,7 @@ static void fill(odori_names *names, const odori_model *model, const odori_names
     names->materials = name_all(&naming, NAME_MATERIAL);
     names->bodies = name_all(&naming, NAME_BODY);
     names->joints = name_all(&naming, NAME_JOINT);
-    odori_readings_close(speller.readings);
+    odori_readings_close(romanizer.readings);
     odori_arena_release(&scratch);
 }
 

@@ -56,7 +56,7 @@ bool odori_looks_chinese(const char *name) {
     return found;
 }
 
-static void classify(Speller *speller, Name *name, const char *text) {
+static void classify(Romanizer *romanizer, Name *name, const char *text) {
     const char *at = text;
     for (const char *end = text + strlen(text); at < end && name->count < MAX_NAME_CHARACTERS;) {
         uint32_t c = odori_utf8_next(&at, end);
@@ -66,7 +66,7 @@ static void classify(Speller *speller, Name *name, const char *text) {
         name->scripts[name->count++] = script;
         name->offsets[name->count] = (size_t)(at - text);
     }
-    name->text = odori_arena_print(speller->arena, "%.*s", (int)(at - text), text);
+    name->text = odori_arena_print(romanizer->arena, "%.*s", (int)(at - text), text);
 }
 
 static size_t size_of(const Name *name, Piece piece) {
@@ -97,7 +97,7 @@ static bool runs_on(const Name *name, int at) {
 }
 
 // Whether a match would cut an unknown word in two at `edge`, one of its ends.
-static bool cuts_word(Speller *speller, Name *name, Piece match, int edge) {
+static bool cuts_word(Romanizer *romanizer, Name *name, Piece match, int edge) {
     Script before = name->scripts[edge - 1];
     Script after = name->scripts[edge];
     int length = match.end - match.start;
@@ -111,22 +111,22 @@ static bool cuts_word(Speller *speller, Name *name, Piece match, int edge) {
     }
     if (!name->found_words) {
         name->found_words = true;
-        odori_find_japanese_words(speller->readings, name->text, name->joined);
+        odori_find_japanese_words(romanizer->readings, name->text, name->joined);
     }
     return name->joined[name->offsets[edge]];
 }
 
 // Giving up one match exposes its neighbour, so this sweeps once in each direction.
-static void drop_false_matches(Speller *speller, Name *name, Piece *pieces, int count) {
+static void drop_false_matches(Romanizer *romanizer, Name *name, Piece *pieces, int count) {
     for (int i = 1; i < count; i++) {
         if (pieces[i].english && !pieces[i - 1].english &&
-            cuts_word(speller, name, pieces[i], pieces[i].start)) {
+            cuts_word(romanizer, name, pieces[i], pieces[i].start)) {
             pieces[i].english = NULL;
         }
     }
     for (int i = count - 2; i >= 0; i--) {
         if (pieces[i].english && !pieces[i + 1].english &&
-            cuts_word(speller, name, pieces[i], pieces[i].end)) {
+            cuts_word(romanizer, name, pieces[i], pieces[i].end)) {
             pieces[i].english = NULL;
         }
     }
@@ -175,7 +175,7 @@ static bool is_alphabetic(const Name *name, Piece piece) {
            (lead < FIRST_THREE_BYTE_LEAD || lead == LATIN_ADDITIONAL_LEAD);
 }
 
-static void put_piece(Speller *speller, Stem *stem, const Name *name, Piece piece,
+static void put_piece(Romanizer *romanizer, Stem *stem, const Name *name, Piece piece,
                       bool starts_word) {
     const char *text = name->text + name->offsets[piece.start];
     size_t size = size_of(name, piece);
@@ -187,7 +187,7 @@ static void put_piece(Speller *speller, Stem *stem, const Name *name, Piece piec
     } else {
         const char *words = piece.english
                                 ? piece.english
-                                : odori_romanize(speller->readings, text, size, name->chinese);
+                                : odori_romanize(romanizer->readings, text, size, name->chinese);
         put_words(stem, words, words ? strlen(words) : 0, starts_word);
     }
 }
@@ -215,21 +215,21 @@ static char *find_godot_suffix(Stem *stem) {
     return NULL;
 }
 
-const char *odori_spell_name(Speller *speller, const char *original, NameKind kind) {
+const char *odori_spell_name(Romanizer *romanizer, const char *original, NameKind kind) {
     Name name = {0};
-    const char *normalized = odori_normalize(speller->readings, original);
-    classify(speller, &name, normalized ? normalized : "");
+    const char *normalized = odori_normalize(romanizer->readings, original);
+    classify(romanizer, &name, normalized ? normalized : "");
     if (!name.text) {
         return NULL;
     }
-    name.chinese = !name.has_kana && (speller->chinese || odori_looks_chinese(name.text));
+    name.chinese = !name.has_kana && (romanizer->chinese || odori_looks_chinese(name.text));
 
     Piece pieces[MAX_NAME_CHARACTERS];
     int count = 0;
     for (int start = 0; start < name.count; start = pieces[count++].end) {
-        pieces[count] = longest_match(&speller->glossary, &name, start, kind);
+        pieces[count] = longest_match(&romanizer->glossary, &name, start, kind);
     }
-    drop_false_matches(speller, &name, pieces, count);
+    drop_false_matches(romanizer, &name, pieces, count);
 
     Stem stem = {0};
     bool in_word = false;
@@ -240,12 +240,12 @@ const char *odori_spell_name(Speller *speller, const char *original, NameKind ki
         }
         bool after_number = piece.start > 0 && name.scripts[piece.start - 1] == SCRIPT_SIGN;
         bool alphabetic = is_alphabetic(&name, piece);
-        put_piece(speller, &stem, &name, piece, !(alphabetic && (in_word || after_number)));
+        put_piece(romanizer, &stem, &name, piece, !(alphabetic && (in_word || after_number)));
         in_word = alphabetic;
     }
     for (char *suffix; (suffix = find_godot_suffix(&stem)); stem.length--) {
         memmove(suffix, suffix + 1, strlen(suffix));
         *suffix = to_upper(*suffix);
     }
-    return COPY(speller->arena, char, stem.text, stem.length + 1);
+    return COPY(romanizer->arena, char, stem.text, stem.length + 1);
 }
