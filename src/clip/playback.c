@@ -10,6 +10,9 @@
 enum { BATCH_BYTES = 400000, FEWEST_FRAMES = 4, FEWEST_BATCHES = 8 };
 enum { MOST_SCOUTS = 3 };
 
+// The tasks of each round.
+enum { TASK_PLAY, TASK_HAND_OVER, FIRST_SCOUT_TASK };
+
 // At the default rate. The simulating player solves any further steps itself.
 enum { STEPS_IN_A_FRAME = 2 };
 
@@ -128,15 +131,15 @@ static void run_task(void *context, int32_t index) {
     const Playback *playback = pipeline->playback;
     const Batch *playing = &pipeline->playing;
     const Batch *played = &pipeline->played;
-    if (index == 0 && (pipeline->simulates || pipeline->scout_count == 0)) {
+    if (index == TASK_PLAY && (pipeline->simulates || pipeline->scout_count == 0)) {
         play(playback, playback->player, playing, 0, playing->count);
         if (playing->count == 0 && playing->end > playback->player->clock) {
             odori_player_go_to(playback->player, playing->end);
         }
-    } else if (index == 1 && played->count > 0) {
+    } else if (index == TASK_HAND_OVER && played->count > 0) {
         playback->take(playback->context, played->first, played->poses, played->count);
-    } else if (index >= 2) {
-        scout(pipeline, index - 2);
+    } else if (index >= FIRST_SCOUT_TASK) {
+        scout(pipeline, index - FIRST_SCOUT_TASK);
     }
 }
 
@@ -154,8 +157,8 @@ static void run_batches(Arena *scratch, Pipeline *pipeline) {
     Job *job = scratch->job;
     const Playback *playback = pipeline->playback;
     const Rig *rig = &playback->player->rig;
-    // With physics, frames are filled a round later than without, and steps are done with sooner.
     int32_t size = pipeline->batch_size;
+    // A batch holds its poses from the round that fills them to the round that uses them.
     int32_t frame_sets = pipeline->simulates ? 2 : 3;
     Pose *poses = new_poses(scratch, rig, frame_sets * size);
     int32_t step_room = pipeline->simulates && pipeline->scout_count ? STEPS_IN_A_FRAME * size : 0;
@@ -170,7 +173,7 @@ static void run_batches(Arena *scratch, Pipeline *pipeline) {
         pipeline->scouted = batch_after(pipeline, pipeline->playing);
         pipeline->scouted.poses = poses + round % frame_sets * size;
         pipeline->scouted.step_poses = step_poses + round % 2 * step_room;
-        odori_run_tasks(job, run_task, pipeline, 2 + pipeline->scout_count);
+        odori_run_tasks(job, run_task, pipeline, FIRST_SCOUT_TASK + pipeline->scout_count);
     }
 }
 
