@@ -170,7 +170,7 @@ TEST(every_width_gives_zeros_the_same_sign) {
                 new_skin(model, (odori_skin_options){.space = space, .simd_lanes = lanes});
             const Skinned *skinned = run_skin(skin, player, 0, COUNT, COUNT);
             narrowest = narrowest ? narrowest : skinned;
-            assert_int_equal(memcmp(skinned, narrowest, sizeof(Skinned) * COUNT), 0);
+            assert_memory_equal(skinned, narrowest, sizeof(Skinned) * COUNT);
         }
     }
 }
