@@ -119,13 +119,14 @@ static void compare_physics(Bench *bench) {
 
 typedef enum Skinner { PLAIN_LOOP, COPY_ONLY, ODORI_SKIN } Skinner;
 
-// Nanoseconds a vertex, on frames spread over the motion.
+// Nanoseconds a vertex, on frames spread over the motion. Reading the CPU's clock would take a good
+// part of a small model's time, so this uses the wall's.
 static double time_skinning(const Bench *bench, Skinner skinner, odori_skin *skin, Vec3 *buffers) {
     int32_t count = bench->model->vertex_count;
     double seconds = 0;
     for (int i = 0; i < SKIN_FRAMES; i++) {
         odori_player_seek(bench->player, (double)bench->last_frame * i / SKIN_FRAMES, NULL);
-        double start = cpu_seconds();
+        double start = seconds_on(CLOCK_MONOTONIC);
         if (skinner == PLAIN_LOOP) {
             skin_one_by_one(bench->model, odori_player_world(bench->player),
                             odori_player_morphs(bench->player), buffers, buffers + count);
@@ -136,7 +137,7 @@ static double time_skinning(const Bench *bench, Skinner skinner, odori_skin *ski
             odori_skin_run(skin, 0, count,
                            &(odori_skin_output){&buffers->x, .normals = &buffers[count].x});
         }
-        seconds += cpu_seconds() - start;
+        seconds += seconds_on(CLOCK_MONOTONIC) - start;
     }
     return 1e9 * seconds / SKIN_FRAMES / count;
 }

@@ -94,29 +94,20 @@ static int32_t bone_in_slot(const odori_model *model, const odori_vertex *vertex
     return vertex->bones[slot] == ODORI_NONE ? model->bone_count : vertex->bones[slot];
 }
 
-// Where `bone` is, or belongs, in a sorted list.
-static int place_among(const int32_t *bones, int count, int32_t bone) {
-    int place = 0;
-    while (place < count && bones[place] < bone) {
-        place++;
-    }
-    return place;
-}
-
-// Lists, sorted, the bones that a run of vertices hangs on. Returns how many.
-static int list_bones(const odori_skin *skin, int32_t run, int32_t *bones) {
+// Lists, sorted, the bones that the run of vertices from `first` on hangs on, and returns how many.
+// `last_runs` has the first vertex of the last run that listed each bone.
+static int list_bones(const odori_skin *skin, int32_t first, int32_t *last_runs, int32_t *bones) {
     const odori_model *model = skin->model;
     int count = 0;
-    int32_t end = min_int((run + 1) * skin->lanes, model->vertex_count);
-    for (int32_t i = run * skin->lanes; i < end; i++) {
+    for (int32_t i = first; i < min_int(first + skin->lanes, model->vertex_count); i++) {
         for (int slot = 0; slot < 4; slot++) {
-            if (!(model->vertices[i].weights[slot] > 0)) {
-                continue;
-            }
             int32_t bone = bone_in_slot(model, &model->vertices[i], slot);
-            int place = place_among(bones, count, bone);
-            if (place == count || bones[place] != bone) {
-                memmove(bones + place + 1, bones + place, (size_t)(count++ - place) * sizeof bone);
+            if ((model->vertices[i].weights[slot] > 0) & (last_runs[bone] != first)) {
+                last_runs[bone] = first;
+                int place = count++;
+                for (; place > 0 && bones[place - 1] > bone; place--) {
+                    bones[place] = bones[place - 1];
+                }
                 bones[place] = bone;
             }
         }
@@ -124,34 +115,41 @@ static int list_bones(const odori_skin *skin, int32_t run, int32_t *bones) {
     return count;
 }
 
-static void share_out(odori_skin *skin) {
+// A slot without weight adds its zero to some share or other.
+static void fill_weights(odori_skin *skin, int32_t run, int32_t *share_of_bone) {
+    const odori_model *model = skin->model;
+    for (int32_t i = skin->first_shares[run]; i < skin->first_shares[run + 1]; i++) {
+        share_of_bone[skin->share_bones[i]] = i;
+    }
+    int32_t first = run * skin->lanes;
+    for (int32_t lane = 0; lane < min_int(skin->lanes, model->vertex_count - first); lane++) {
+        const odori_vertex *vertex = &model->vertices[first + lane];
+        for (int slot = 0; slot < 4; slot++) {
+            int32_t share = share_of_bone[bone_in_slot(model, vertex, slot)];
+            skin->share_weights[share * skin->lanes + lane] += vertex->weights[slot];
+        }
+    }
+}
+
+static void share_out(odori_skin *skin, Arena *scratch) {
     Arena *arena = odori_object_arena(skin);
     const odori_model *model = skin->model;
-    int32_t lanes = skin->lanes;
-    int32_t run_count = round_up_to(model->vertex_count, lanes) / lanes;
+    int32_t run_count = round_up_to(model->vertex_count, skin->lanes) / skin->lanes;
     int32_t *firsts = skin->first_shares = NEW(arena, int32_t, run_count + 1);
-    if (!firsts) {
+    int32_t *bones = NEW_UNSET(scratch, int32_t, 4 * model->vertex_count);
+    int32_t *last_runs = odori_arena_no_indices(scratch, model->bone_count + 1);
+    int32_t *share_of_bone = NEW(scratch, int32_t, model->bone_count + 1);
+    if (!share_of_bone) {
         return;
     }
     for (int32_t run = 0; run < run_count; run++) {
-        firsts[run + 1] = firsts[run] + list_bones(skin, run, (int32_t[4 * MAX_LANES]){0});
+        firsts[run + 1] =
+            firsts[run] + list_bones(skin, run * skin->lanes, last_runs, bones + firsts[run]);
     }
-    skin->share_bones = NEW_UNSET(arena, int32_t, firsts[run_count]);
-    skin->share_weights = NEW(arena, float, (size_t)firsts[run_count] * (size_t)lanes);
-    for (int32_t i = 0; skin->share_weights && i < model->vertex_count; i++) {
-        int32_t run = i / lanes;
-        int32_t *bones = skin->share_bones + firsts[run];
-        if (i % lanes == 0) {
-            list_bones(skin, run, bones);
-        }
-        for (int slot = 0; slot < 4; slot++) {
-            const odori_vertex *vertex = &model->vertices[i];
-            if (vertex->weights[slot] > 0) {
-                int32_t share = firsts[run] + place_among(bones, firsts[run + 1] - firsts[run],
-                                                          bone_in_slot(model, vertex, slot));
-                skin->share_weights[share * lanes + i % lanes] = vertex->weights[slot];
-            }
-        }
+    skin->share_bones = COPY(arena, int32_t, bones, firsts[run_count]);
+    skin->share_weights = NEW(arena, float, firsts[run_count] * skin->lanes);
+    for (int32_t run = 0; skin->share_weights && run < run_count; run++) {
+        fill_weights(skin, run, share_of_bone);
     }
 }
 
@@ -163,7 +161,7 @@ void odori_skin_lay_out(odori_skin *skin, Arena *scratch) {
     skin->twists = NEW(arena, Twists, skin->block_count);
     Layout layout = {skin, scratch, .spare_blocks = new_sdef_blocks(arena, model)};
     add_pair(&layout, model->bone_count, model->bone_count);
-    share_out(skin);
+    share_out(skin, scratch);
     for (int32_t i = 0; i < model->vertex_count && !arena->job->failed; i++) {
         const odori_vertex *vertex = &model->vertices[i];
         SkinBlock *block = &skin->blocks[i / SKIN_BLOCK];
