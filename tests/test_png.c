@@ -176,8 +176,8 @@ static void assert_sound_stream(odori_bytes png, Image image) {
     size_t size = size_of(image) + (size_t)image.height;
     struct libdeflate_decompressor *unpacker = libdeflate_alloc_decompressor();
     size_t used = 0;
-    int result = libdeflate_zlib_decompress_ex(unpacker, png.data + DATA_AT, png.size - DATA_AT,
-                                               lasting(size, 1), size, &used, NULL);
+    enum libdeflate_result result = libdeflate_zlib_decompress_ex(
+        unpacker, png.data + DATA_AT, png.size - DATA_AT, lasting(size, 1), size, &used, NULL);
     libdeflate_free_decompressor(unpacker);
     assert_int_equal(result, LIBDEFLATE_SUCCESS);
     assert_int_equal(DATA_AT + used + AFTER_DATA, png.size);

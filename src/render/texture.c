@@ -53,7 +53,7 @@ Mipmaps odori_mipmaps(Arena *arena, odori_pixels pixels, int32_t most_side) {
                         min_int(pixels.height, most_side));
     }
     mipmaps.levels[mipmaps.count++] = pixels;
-    while (pixels.width > 1 || pixels.height > 1) {
+    while (pixels.rgba && (pixels.width > 1 || pixels.height > 1)) {
         pixels = shrink(arena, pixels, max_int(pixels.width / 2, 1), max_int(pixels.height / 2, 1));
         mipmaps.levels[mipmaps.count++] = pixels;
     }
