@@ -77,7 +77,7 @@ static int compare_stems(const void *a, const void *b) {
 // Returns an exit status.
 static int refuse_shared_outputs(const Batch *batch) {
     size_t count = (size_t)batch->count;
-    const char **paths = malloc(count * sizeof *paths);
+    const char **paths = calloc(count + 1, sizeof *paths);
     if (!paths) {
         return out_of_memory();
     }

@@ -47,7 +47,7 @@ static const Option all_options[] = {
     {"audio", 0, RENDER, TEXT, AT(audio), "FILE", "a video's sound, which starts on frame 0 of the motion", 0, 0},
     {"self-shadow", 0, DRAWING, CHOICE, AT(self_shadow), "off|on", "overrides the motion's keys (default: as they say, else on)", 0, 0},
     {"ground-shadow", 0, DRAWING, CHOICE, AT(ground_shadow), "opaque|translucent|off", "(default: opaque; translucent with --background)", 0, 0},
-    {"skinning", 0, DRAWING, CHOICE, AT(skinning), "gpu|cpu", "(default: gpu, or cpu where there are no compute shaders)", 0, 0},
+    {"skinning", 0, DRAWING, CHOICE, AT(skinning), "gpu|cpu", "(default: gpu, or cpu on a software driver or without compute shaders)", 0, 0},
     {"space", 0, EXPORTING, CHOICE, AT(space), "mmd|unity|gltf", "axes and units of sampled values and .json clips (default: mmd)", 0, 0},
     {"no-physics", 0, PLAYING, FLAG, AT(no_physics), NULL, "leave hair and cloth to their keys", 0, 0},
     {"no-ik", 0, PLAYING, FLAG, AT(no_ik), NULL, "switch every IK chain off, as for motion capture", 0, 0},

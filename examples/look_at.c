@@ -1,6 +1,6 @@
 // A live player as a game would run it: a looping dance at 144 frames a second, skinned into a
 // vertex buffer, with the head turned to follow a firefly. It prints how well the head aims.
-// Usage: look_at MODEL MOTION
+// Usage: look_at MODEL MOTION    (link it with -lm)
 #include <odori/odori.h>
 
 #include <math.h>

@@ -1,5 +1,5 @@
 // odori convert --out-dir.
-#include "support.h"
+#include "same_files.h"
 
 #include <glob.h>
 #include <signal.h>
@@ -12,12 +12,6 @@ static const char *copy_of(const char *source, const char *folder, const char *n
     const char *path = text_of("%s/%s", folder, name);
     write_whole_file(path, bytes.data, bytes.size - cut);
     return path;
-}
-
-static void assert_same_file(const char *a, const char *b) {
-    Buffer first = read_whole_file(a), second = read_whole_file(b);
-    REQUIRE(first.size == second.size && memcmp(first.data, second.data, first.size) == 0,
-            "%s and %s differ", a, b);
 }
 
 TEST(each_motion_gets_what_converting_it_alone_gives_and_a_bad_one_stops_nothing) {
@@ -39,7 +33,7 @@ TEST(each_motion_gets_what_converting_it_alone_gives_and_a_bad_one_stops_nothing
         assert_int_equal(access(text_of("%s/踊り.v2.%s", out, formats[i]), F_OK), 0);
         const char *alone = text_of("%s/alone.%s", folder, formats[i]);
         assert_int_equal(ODORI("convert", model, dance, "-o", alone).status, 0);
-        assert_same_file(alone, text_of("%s/dance.%s", out, formats[i]));
+        assert_same_files(alone, text_of("%s/dance.%s", out, formats[i]));
     }
 }
 
@@ -61,7 +55,7 @@ TEST(no_output_replaces_an_input_or_another_output) {
                     "--format", "vmd");
     assert_int_equal(run.status, 1);
     assert_contains(run.err, "is an input");
-    assert_same_file(twin, dance);
+    assert_same_files(twin, dance);
     run = ODORI("convert", sample_path("dancer.pmx"), dance, twin, "--out-dir", folder);
     assert_int_equal(run.status, 2);
     assert_contains(run.err, "would both become");

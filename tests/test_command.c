@@ -1,5 +1,6 @@
 // The command as people run it: its tables and reports, MMD's own formats, limits and safe output.
 #include "packing.h"
+#include "same_files.h"
 
 #include <odori/limits.h>
 
@@ -58,13 +59,6 @@ static const char *string_at(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     REQUIRE(text, "there is no string \"%s\"", key);
     return text;
-}
-
-static void assert_same_files(const char *a, const char *b) {
-    Buffer first = read_whole_file(a);
-    Buffer second = read_whole_file(b);
-    REQUIRE(first.size == second.size && memcmp(first.data, second.data, first.size) == 0,
-            "%s and %s differ", a, b);
 }
 
 // One bone, which moves by (10, 0, 20) in ten frames while a morph rises to 1.
