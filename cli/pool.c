@@ -1,3 +1,5 @@
+// Helpers sleep between calls and join any call that has tasks left. A new thread for each call
+// would often wait for its parent's core, and a bake makes hundreds of short calls.
 #include "pool.h"
 
 #include "system.h"
@@ -5,52 +7,88 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { MAX_HELPERS = 63 };
-
-static atomic_int idle_threads;
-
-typedef struct Batch {
+typedef struct Call {
     odori_task *task;
     void *context;
     int32_t count;
     atomic_int next;
-} Batch;
+    int helpers; // that are running its tasks
+    struct Call *older;
+} Call;
 
-void limit_threads(int count) {
-    idle_threads = (count > 0 ? count : count_cores()) - 1;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // for all below, and `helpers`
+static pthread_cond_t work_offered = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t work_done = PTHREAD_COND_INITIALIZER;
+static Call *open_calls;
+static int free_cores;   // how many more threads may run
+static int idle_helpers; // asleep, or not yet started
+
+static void drain(Call *call) {
+    pthread_mutex_unlock(&lock);
+    for (int32_t index; (index = call->next++) < call->count;) {
+        call->task(call->context, index);
+    }
+    pthread_mutex_lock(&lock);
 }
 
-static void *work(void *argument) {
-    Batch *batch = argument;
-    for (int32_t index; (index = batch->next++) < batch->count;) {
-        batch->task(batch->context, index);
+static void *help(void *unused) {
+    (void)unused;
+    pthread_mutex_lock(&lock);
+    for (;;) {
+        Call *call = free_cores > 0 ? open_calls : NULL;
+        while (call && call->next >= call->count) {
+            call = call->older;
+        }
+        if (!call) {
+            pthread_cond_wait(&work_offered, &lock);
+            continue;
+        }
+        free_cores--, idle_helpers--, call->helpers++;
+        drain(call);
+        free_cores++, idle_helpers++, call->helpers--;
+        pthread_cond_broadcast(&work_done);
     }
-    idle_threads++; // a helper ends here, and the caller goes to wait
     return NULL;
 }
 
-static bool claim_thread(void) {
-    int idle = idle_threads;
-    while (idle > 0 && !atomic_compare_exchange_weak(&idle_threads, &idle, idle - 1)) {
+static void summon(int wanted) {
+    for (int i = 0; i < wanted && i < free_cores; i++) {
+        pthread_t thread;
+        if (i < idle_helpers) {
+            pthread_cond_signal(&work_offered);
+        } else if (pthread_create(&thread, NULL, help, NULL) == 0) {
+            pthread_detach(thread);
+            idle_helpers++;
+        }
     }
-    return idle > 0;
+}
+
+void limit_threads(int count) {
+    pthread_mutex_lock(&lock);
+    free_cores = (count > 0 ? count : count_cores()) - 1;
+    summon(1); // it starts while the inputs load
+    pthread_mutex_unlock(&lock);
 }
 
 void run_tasks(void *user, odori_task *task, void *context, int32_t count) {
     (void)user;
-    Batch batch = {task, context, count, 0};
-    pthread_t helpers[MAX_HELPERS];
-    int helper_count = 0;
-    while (helper_count < count - 1 && helper_count < MAX_HELPERS && claim_thread()) {
-        if (pthread_create(&helpers[helper_count], NULL, work, &batch) != 0) {
-            idle_threads++;
-            break;
-        }
-        helper_count++;
+    pthread_mutex_lock(&lock);
+    Call call = {task, context, count, .older = open_calls};
+    open_calls = &call;
+    summon(count - 1);
+    drain(&call);
+    Call **link = &open_calls;
+    while (*link != &call) {
+        link = &(*link)->older;
     }
-    work(&batch);
-    while (helper_count > 0) {
-        pthread_join(helpers[--helper_count], NULL);
+    *link = call.older;
+    free_cores++; // while this thread waits
+    if (call.helpers > 0 && open_calls) {
+        summon(1);
     }
-    idle_threads--;
+    while (call.helpers > 0) {
+        pthread_cond_wait(&work_done, &lock);
+    }
+    free_cores--;
+    pthread_mutex_unlock(&lock);
 }
