@@ -19,6 +19,7 @@ typedef struct Animator {
 
 // Most channels have the same times, which are stored once.
 static int32_t add_times(Animator *animator, const float *times, int32_t count) {
+    animator->end = max_float(animator->end, times[count - 1]);
     if (times == animator->recent_times && count == animator->recent_count) {
         return animator->recent_accessor;
     }
@@ -29,7 +30,6 @@ static int32_t add_times(Animator *animator, const float *times, int32_t count) 
     if (accessor == next) {
         odori_add_accessor(document, (Elements){times, count, 1, .bounded = true});
     }
-    animator->end = max_float(animator->end, times[count - 1]);
     if (count > 1) { // a constant channel between two others should not displace them
         animator->recent_times = times;
         animator->recent_count = count;
