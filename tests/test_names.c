@@ -1,13 +1,8 @@
 // Names for engines, and the table reader behind the glossary.
 #include "support.h"
 
-#include "import/readings.h"
-
 #include <odori/limits.h>
 #include <odori/names.h>
-
-#include <unicode/ustring.h>
-#include <unicode/utrans.h>
 
 #include <regex.h>
 #include <time.h>
@@ -101,50 +96,6 @@ TEST(other_words_are_read_aloud) {
     CHECK(bones, ascii, {"桜", "sakura"}, {"ふわふわ", "fuwafuwa"}, {"ｷﾞｭｯ", "gyu"},
           {"Коса", "Kosa"}, {"나비", "nabi"}, {"crème", "creme"}, {"Straße", "Strasse"},
           {"♪", "eighthNote"}, {"\xEE\x80\x80", "uE000"});
-}
-
-static void check_against_icu(Readings *readings, UTransliterator *rules, const UChar *word) {
-    UErrorCode status = U_ZERO_ERROR;
-    char given[32];
-    u_strToUTF8(given, sizeof given, NULL, word, -1, &status);
-    UChar latin[64];
-    int32_t length = u_strlen(u_strcpy(latin, word));
-    utrans_transUChars(rules, latin, &length, COUNT_OF(latin), 0, &(int32_t){length}, &status);
-    assert_true(U_SUCCESS(status));
-    char expected[64] = "";
-    for (int32_t i = 0, used = 0; i < length; i++) {
-        if (latin[i] >= 'a' && latin[i] <= 'z') {
-            expected[used++] = (char)latin[i];
-        }
-    }
-    const char *spelled = odori_romanize(readings, given, strlen(given), false);
-    REQUIRE(strcmp(spelled, expected) == 0, "%s is %s, not %s", given, spelled, expected);
-}
-
-// Most words are spelled without ICU, which must not show. Its rules look one kana ahead.
-TEST(kana_are_spelled_as_icu_spells_them) {
-    Job job;
-    odori_job_begin(&job, NULL, NULL);
-    Arena arena = odori_arena(&job);
-    Readings *readings = odori_readings_open(&arena);
-    UErrorCode status = U_ZERO_ERROR;
-    UTransliterator *rules =
-        utrans_openU(u"Katakana-Latin; NFD", -1, UTRANS_FORWARD, NULL, 0, NULL, &status);
-    enum { KANA_COUNT = u'ー' - u'ァ' }; // the long mark stands in for the dot before it
-    UChar kana[KANA_COUNT];
-    for (int i = 0; i < KANA_COUNT; i++) {
-        kana[i] = (UChar)(i + 1 < KANA_COUNT ? u'ァ' + i : u'ー');
-    }
-    Random random = {3};
-    for (int i = 0; i < KANA_COUNT * KANA_COUNT; i++) {
-        UChar before = i % 3 ? kana[random_below(&random, KANA_COUNT)] : u'ッ';
-        UChar word[] = {before, kana[i / KANA_COUNT], kana[i % KANA_COUNT], u'ン', 0};
-        check_against_icu(readings, rules, word);
-        check_against_icu(readings, rules, word + 1);
-    }
-    utrans_close(rules);
-    odori_readings_close(readings);
-    odori_arena_release(&arena);
 }
 
 TEST(chinese_is_told_by_name_or_by_model) {
@@ -326,7 +277,6 @@ int main(void) {
         cmocka_unit_test(entries_keep_to_their_limits),
         cmocka_unit_test(short_entries_leave_unknown_words_whole),
         cmocka_unit_test(other_words_are_read_aloud),
-        cmocka_unit_test(kana_are_spelled_as_icu_spells_them),
         cmocka_unit_test(chinese_is_told_by_name_or_by_model),
         cmocka_unit_test(names_suit_engines),
         cmocka_unit_test(numbers_go_to_later_records_and_displace_none),

@@ -1,7 +1,6 @@
 #include "import/names_ascii.h"
 
 #include "base/text.h"
-#include "import/kana.h"
 #include "import/names_script.h"
 
 #include <odori/names.h>
@@ -10,6 +9,7 @@
 
 enum {
     MAX_STEM = ODORI_MAX_NAME_LENGTH - (sizeof "_131072" - 1),
+    LONG_VOWEL_MARK = 0x30FC,
     // A run of this many kana is unlikely to turn up by chance inside another word.
     DISTINCT_KANA = 4,
 };

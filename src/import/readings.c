@@ -1,7 +1,6 @@
 #include "import/readings.h"
 
 #include "base/text.h"
-#include "import/kana.h"
 #include "import/names_script.h"
 
 #include <mecab.h>
@@ -193,45 +192,15 @@ static void transliterate(Readings *readings, Rules rules, Utf16 *text) {
 // Makes all kana katakana, so that one set of rules serves. A small tsu that doubles no consonant
 // is silent, but ICU would spell it out.
 static void unify_kana(Utf16 *text) {
+    enum { TO_KATAKANA = 0x60, SMALL_TSU = 0x30C3 };
     for (int32_t i = 0; i < text->length; i++) {
         UChar c = text->units[i];
-        text->units[i] = (UChar)(c == u'ゝ' ? u'ヽ' : c == u'ゞ' ? u'ヾ' : odori_to_katakana(c));
+        bool has_twin = (c >= 0x3041 && c <= 0x3096) || c == 0x309D || c == 0x309E;
+        text->units[i] = (UChar)(has_twin ? c + TO_KATAKANA : c);
     }
     while (text->length > 1 && text->units[text->length - 1] == SMALL_TSU) {
         text->length--;
     }
-}
-
-// Whether ICU's rules spell this kana, after that one, as odori_put_kana() does.
-static bool is_regular(uint32_t previous, uint32_t kana) {
-    static const uint32_t *const small_after[][2] = {{U"ャュョ", U"キギシジチニヒビピミリ"},
-                                                     {U"ァォ", U"フ"},
-                                                     {U"ィ", U"フテデ"},
-                                                     {U"ェ", U"フシジチ"}};
-    for (int i = 0; i < COUNT_OF(small_after); i++) {
-        if (odori_is_one_of(kana, small_after[i][0])) {
-            return odori_is_one_of(previous, small_after[i][1]);
-        }
-    }
-    return (odori_has_syllable(kana) || kana == LONG_VOWEL_MARK) &&
-           !odori_is_one_of(kana, U"ゥヂヅ") &&
-           !(previous == SMALL_TSU && odori_is_one_of(kana, U"アイウエオッヮヴヵヶー"));
-}
-
-// ICU takes longer to open its first set of rules than a small model takes to convert, and nearly
-// every word can do without. Returns NULL for the others.
-static const char *spell_regular_kana(Arena *arena, const Utf16 *text) {
-    char out[4 * MAX_NAME_CHARACTERS + 1] = "";
-    size_t length = 0;
-    uint32_t previous = ' ';
-    for (int32_t i = 0; i < text->length; previous = text->units[i++]) {
-        uint32_t kana = text->units[i];
-        if (i == MAX_NAME_CHARACTERS || !is_regular(previous, kana)) {
-            return NULL;
-        }
-        length = kana == LONG_VOWEL_MARK ? length : odori_put_kana(out, length, kana, previous);
-    }
-    return previous == SMALL_TSU ? NULL : COPY(arena, char, out, length + 1);
 }
 
 // Writes a symbol's Unicode name, or else the code point. Returns the length.
@@ -275,10 +244,6 @@ const char *odori_romanize(Readings *readings, const char *text, size_t size, bo
         read_kanji(readings, text, size, &wide);
     }
     unify_kana(&wide);
-    const char *regular = spell_regular_kana(readings->arena, &wide);
-    if (regular) {
-        return regular;
-    }
     if (has_script(&wide, SCRIPT_KATAKANA)) {
         transliterate(readings, RULES_KANA, &wide);
     }
