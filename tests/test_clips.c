@@ -260,7 +260,7 @@ TEST(clip_json_holds_every_float_exactly) {
     }
 }
 
-TEST(floats_are_spelled_as_jansson_spells_them) {
+TEST(floats_of_every_size_read_back_exactly) {
     enum { COUNT = 30000 };
     float *values = LASTING(float, COUNT);
     Random random = {11};
@@ -275,17 +275,18 @@ TEST(floats_are_spelled_as_jansson_spells_them) {
     }
     Job job;
     odori_job_begin(&job, NULL, NULL);
-    Buffer texts[2] = {{0}};
+    Buffer text = {0};
     Writer out;
-    odori_writer_begin(&out, &job, sink_into(&texts[0]));
+    odori_writer_begin(&out, &job, sink_into(&text));
     odori_json_write_floats(&out, values, COUNT);
     odori_writer_flush(&out);
-    odori_writer_begin(&out, &job, sink_into(&texts[1]));
-    odori_json_write(&out, odori_json_floats(values, COUNT));
-    odori_writer_flush(&out);
-    assert_false(job.failed);
-    assert_int_equal(texts[0].size, texts[1].size);
-    assert_memory_equal(texts[0].data, texts[1].data, texts[0].size);
+    json_t *list = json_loadb((const char *)text.data, text.size, 0, NULL);
+    assert_int_equal(json_array_size(list), COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        float read = (float)json_real_value(json_array_get(list, i));
+        assert_memory_equal(&read, &values[i], sizeof read);
+    }
+    json_decref(list);
 }
 
 TEST(a_glb_has_textures_and_motion_and_no_colliders) {
@@ -336,7 +337,7 @@ int main(void) {
         cmocka_unit_test(a_loops_physics_meets_its_start_without_a_jolt),
         cmocka_unit_test(wrong_options_are_refused),
         cmocka_unit_test(clip_json_holds_every_float_exactly),
-        cmocka_unit_test(floats_are_spelled_as_jansson_spells_them),
+        cmocka_unit_test(floats_of_every_size_read_back_exactly),
         cmocka_unit_test(a_glb_has_textures_and_motion_and_no_colliders),
     };
     return cmocka_run_group_tests(tests, load_sample, NULL);

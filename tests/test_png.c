@@ -1,4 +1,4 @@
-// The PNG reader and writer. Files are made here from the specification's formulas, and what odori
+// Checking and writing PNGs. Files are made here from the specification's formulas, and what odori
 // writes is read back by stb_image and libdeflate.
 #include "packing.h"
 
@@ -79,13 +79,6 @@ static Buffer png_of(Image image, uint8_t first, uint8_t last, const uint8_t *cl
     return file;
 }
 
-// Only stb_image reads a file with a wrong checksum.
-static odori_bytes with_wrong_checksum(const uint8_t *data, size_t size) {
-    uint8_t *copy = memcpy(lasting(size, 1), data, size);
-    copy[size - 1] ^= 1;
-    return (odori_bytes){copy, size};
-}
-
 static void assert_shows(odori_bytes file, Image image) {
     const odori_pixels *pixels = decoded_image(file);
     assert_true(pixels->width == image.width && pixels->height == image.height);
@@ -95,17 +88,6 @@ static void assert_shows(odori_bytes file, Image image) {
         uint8_t expected[] = {stored[0], stored[step], stored[2 * step],
                               image.channels % 2 ? 255 : stored[image.channels - 1]};
         REQUIRE(memcmp(pixels->rgba + 4 * i, expected, 4) == 0, "pixel %d differs", i);
-    }
-}
-
-TEST(every_filter_is_undone) {
-    Random random = {1};
-    for (int round = 0; round < 200; round++) {
-        Image image = random_image(&random, 1 + (int32_t)random_below(&random, 40),
-                                   1 + (int32_t)random_below(&random, 12), 1 + round % 4);
-        Buffer file = png_of(image, (uint8_t)(round % 5), 4, NULL);
-        assert_shows((odori_bytes){file.data, file.size}, image);
-        assert_shows(with_wrong_checksum(file.data, file.size), image);
     }
 }
 
@@ -193,13 +175,12 @@ TEST(bands_join_into_one_png_in_whatever_order_they_are_packed) {
         assert_int_equal(again.size, png.size);
         assert_memory_equal(again.data, png.data, png.size);
         assert_sound_stream(png, image);
-        assert_shows(with_wrong_checksum(png.data, png.size), image);
+        assert_shows(png, image);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_filter_is_undone),
         cmocka_unit_test(a_clear_colour_counts_as_alpha),
         cmocka_unit_test(damage_is_found_in_an_opaque_png_too),
         cmocka_unit_test(bands_join_into_one_png_in_whatever_order_they_are_packed),

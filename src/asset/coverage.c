@@ -2,9 +2,10 @@
 //
 // A texel counts if a triangle covers its centre. A corner that only touches a texel does not, so
 // the clear padding round an atlas's islands is never mistaken for a hole.
-#include "asset/raster.h"
 #include "base/arena.h"
 #include "base/vector.h"
+
+#include <odori/material.h>
 
 enum { FAINT_BELOW = 16, SOFT_BELOW = 240 };
 
@@ -91,7 +92,7 @@ static int32_t count_run(odori_coverage *coverage, const uint8_t *texels, int32_
     return sum;
 }
 
-static odori_coverage sum_alpha(const Footprint *footprint, const Raster *texture) {
+static odori_coverage sum_alpha(const Footprint *footprint, const uint8_t *rgba) {
     odori_coverage coverage = {0};
     int64_t sum = 0;
     for (int64_t y = 0; y < footprint->height; y++) {
@@ -99,7 +100,7 @@ static odori_coverage sum_alpha(const Footprint *footprint, const Raster *textur
             for (uint64_t bits = footprint->words[y * footprint->row_words + word]; bits;) {
                 int first = __builtin_ctzll(bits);
                 uint64_t carried = bits + (1ULL << first); // through the lowest run of ones
-                sum += count_run(&coverage, raster_row(texture, y) + 4 * (64 * word + first),
+                sum += count_run(&coverage, rgba + 4 * (y * footprint->width + 64 * word + first),
                                  (carried ? __builtin_ctzll(carried) : 64) - first);
                 bits &= carried;
             }
@@ -129,24 +130,6 @@ static void mark_material(Footprint *footprint, const odori_model *model,
     }
 }
 
-odori_coverage odori_raster_coverage(Job *job, const odori_model *model, int32_t material,
-                                     const Raster *texture) {
-    Arena scratch = odori_arena(job);
-    Footprint footprint = {.width = texture->width, .height = texture->height};
-    footprint.row_words = (footprint.width + 63) / 64;
-    // Far more than any atlas needs. Only a texture that tiles many times over runs out.
-    footprint.work_left = 4 * footprint.width * footprint.height +
-                          1024 * (int64_t)model->materials[material].index_count;
-    footprint.words = NEW(&scratch, uint64_t, footprint.row_words * footprint.height);
-    odori_coverage coverage = {0};
-    if (footprint.words) {
-        mark_material(&footprint, model, &model->materials[material]);
-        coverage = sum_alpha(&footprint, texture);
-    }
-    odori_arena_release(&scratch);
-    return coverage;
-}
-
 bool odori_measure_coverage(const odori_model *model, int32_t material, odori_pixels texture,
                             odori_coverage *coverage, const odori_host *host, odori_error *error) {
     Job job;
@@ -155,9 +138,19 @@ bool odori_measure_coverage(const odori_model *model, int32_t material, odori_pi
         texture.height <= 0 || !texture.rgba) {
         odori_fail(&job, ODORI_ERROR_ARGUMENT,
                    "coverage needs a material and its texture's pixels");
-    } else {
-        Raster raster = raster_of(texture);
-        *coverage = odori_raster_coverage(&job, model, material, &raster);
+        return odori_job_end(&job, error);
     }
+    Arena scratch = odori_arena(&job);
+    Footprint footprint = {.width = texture.width, .height = texture.height};
+    footprint.row_words = (footprint.width + 63) / 64;
+    // Far more than any atlas needs. Only a texture that tiles many times over runs out.
+    footprint.work_left = 4 * footprint.width * footprint.height +
+                          1024 * (int64_t)model->materials[material].index_count;
+    footprint.words = NEW(&scratch, uint64_t, footprint.row_words * footprint.height);
+    if (footprint.words) {
+        mark_material(&footprint, model, &model->materials[material]);
+        *coverage = sum_alpha(&footprint, texture.rgba);
+    }
+    odori_arena_release(&scratch);
     return odori_job_end(&job, error);
 }

@@ -25,7 +25,7 @@ json_t *odori_json_floats(const void *floats, int32_t count);
 // Writes a value and releases it.
 void odori_json_write(Writer *out, json_t *value);
 
-// Writes the same text as for odori_json_floats(), many times sooner.
+// The floats must be finite.
 void odori_json_write_floats(Writer *out, const float *values, int32_t count);
 
 #endif

@@ -1,7 +1,6 @@
 #include "import/image.h"
 
 #include "base/file.h"
-#include "import/image_rows.h"
 #include "import/png.h"
 #include "import/stb_calls.h"
 
@@ -83,6 +82,23 @@ static Claim read_claim(odori_bytes file) {
     return (Claim){IMAGE_TGA, width, height, .least_bits = 0}; // it has no signature
 }
 
+// stb_image would make up the missing pixels without a word.
+static bool is_tga_cut_short(odori_bytes file, double pixels) {
+    enum { HEADER_SIZE = 18, FIRST_CODED_TYPE = 8, REPEATS = 0x80 };
+    size_t pixel_size = (number_at(file, 16, 1) + 7) / 8;
+    size_t palette_size = (size_t)number_at(file, 5, 2) * ((number_at(file, 7, 1) + 7) / 8);
+    size_t at = HEADER_SIZE + number_at(file, 0, 1) + (number_at(file, 1, 1) ? palette_size : 0);
+    if (number_at(file, 2, 1) < FIRST_CODED_TYPE) {
+        return at + (size_t)pixels * pixel_size > file.size;
+    }
+    while (pixels > 0 && at < file.size) {
+        size_t count = 1U + file.data[at] % REPEATS;
+        at += 1 + pixel_size * (file.data[at] & REPEATS ? 1 : count);
+        pixels -= (double)count;
+    }
+    return pixels > 0 || at > file.size;
+}
+
 static ImageInfo info_of(Job *job, Claim claim) {
     if (claim.width <= 0 || claim.height <= 0) {
         return (ImageInfo){.kind = claim.kind};
@@ -116,7 +132,7 @@ ImageInfo odori_inspect_image(Job *job, odori_bytes file) {
         odori_fail(job, ODORI_ERROR_FORMAT,
                    "it is no PNG, JPEG, BMP, TGA or DDS image, or its start is damaged");
     } else if (least_size > (double)file.size ||
-               (info.kind == IMAGE_TGA && odori_is_tga_cut_short(file, info))) {
+               (info.kind == IMAGE_TGA && is_tga_cut_short(file, (double)pixel_count(info)))) {
         odori_fail(job, ODORI_ERROR_FORMAT, "the image is cut short");
     } else if (info.kind == IMAGE_PNG && has_sound_header(file, info)) {
         odori_inspect_png(file, &info);
@@ -124,57 +140,36 @@ ImageInfo odori_inspect_image(Job *job, odori_bytes file) {
     return job->failed ? (ImageInfo){0} : info;
 }
 
-static void decode_with_stb(Job *job, odori_bytes file, ImageInfo info, uint8_t *rgba) {
+static Image open_with_stb(Job *job, odori_bytes file, ImageInfo info) {
+    Arena scratch = odori_arena(job);
+    file = info.kind == IMAGE_BMP ? odori_tidy_bmp(&scratch, file) : file;
     int width = 0, height = 0;
-    uint8_t *decoded = odori_stb_decode(file, &width, &height);
-    if (decoded && width == info.width && height == info.height) {
-        memcpy(rgba, decoded, 4 * pixel_count(info));
-    } else {
+    uint8_t *rgba = job->failed ? NULL : odori_stb_decode(file, &width, &height);
+    odori_arena_release(&scratch);
+    if (!rgba || width != info.width || height != info.height) {
         odori_fail(job, ODORI_ERROR_FORMAT,
                    "the image is damaged, or of a kind that odori cannot read");
+        odori_stb_free(rgba);
+        return (Image){0};
     }
-    odori_stb_free(decoded);
+    return (Image){{width, height, rgba}, rgba};
 }
 
-static Raster read_common_kind(Arena *arena, odori_bytes file, ImageInfo info) {
-    return info.kind == IMAGE_PNG   ? odori_read_png(arena, file, info)
-           : info.kind == IMAGE_BMP ? odori_read_bmp(file, info)
-           : info.kind == IMAGE_TGA ? odori_read_tga(arena, file, info)
-                                    : (Raster){0};
-}
-
-static odori_pixels decode_other_kind(Arena *arena, odori_bytes file, ImageInfo info) {
+Image odori_open_image(Arena *arena, odori_bytes file, ImageInfo info) {
+    if (info.kind != IMAGE_DDS && info.kind != IMAGE_RLE_BMP) {
+        return open_with_stb(arena->job, file, info);
+    }
     uint8_t *rgba = odori_arena_take(arena, pixel_count(info), 4);
     if (rgba) {
-        (info.kind == IMAGE_DDS       ? odori_decode_dds
-         : info.kind == IMAGE_RLE_BMP ? odori_decode_rle_bmp
-                                      : decode_with_stb)(arena->job, file, info, rgba);
+        (info.kind == IMAGE_DDS ? odori_decode_dds : odori_decode_rle_bmp)(arena->job, file, info,
+                                                                           rgba);
     }
-    return (odori_pixels){info.width, info.height, rgba};
+    return (Image){.pixels = {info.width, info.height, arena->job->failed ? NULL : rgba}};
 }
 
-Raster odori_read_raster(Arena *arena, odori_bytes file, ImageInfo info) {
-    Raster raster = read_common_kind(arena, file, info);
-    raster = raster.top ? raster : raster_of(decode_other_kind(arena, file, info));
-    return arena->job->failed ? (Raster){0} : without_needless_alpha(raster);
-}
-
-static odori_pixels copy_as_rgba(Arena *arena, const Raster *raster) {
-    size_t row_size = 4 * (size_t)raster->width;
-    uint8_t *rgba = odori_arena_take(arena, (size_t)raster->height, row_size);
-    for (int32_t y = 0; rgba && y < raster->height; y++) {
-        odori_copy_row(raster, y, 4, rgba + (size_t)y * row_size);
-    }
-    return (odori_pixels){raster->width, raster->height, rgba};
-}
-
-odori_pixels odori_decode_image(Arena *arena, odori_bytes file, ImageInfo info) {
-    Arena scratch = odori_arena(arena->job);
-    Raster raster = read_common_kind(&scratch, file, info);
-    odori_pixels pixels =
-        raster.top ? copy_as_rgba(arena, &raster) : decode_other_kind(arena, file, info);
-    odori_arena_release(&scratch);
-    return arena->job->failed ? (odori_pixels){0} : pixels;
+void odori_close_image(Image *image) {
+    odori_stb_free(image->from_stb);
+    *image = (Image){0};
 }
 
 odori_pixels *odori_image_decode(const void *data, size_t size, const odori_load_options *options,
@@ -186,7 +181,13 @@ odori_pixels *odori_image_decode(const void *data, size_t size, const odori_load
         odori_check_file_size(&job, size) ? odori_inspect_image(&job, file) : (ImageInfo){0};
     odori_pixels *pixels = odori_object_new(&job, sizeof *pixels);
     if (pixels) {
-        *pixels = odori_decode_image(odori_object_arena(pixels), file, info);
+        Image image = odori_open_image(odori_object_arena(pixels), file, info);
+        *pixels = image.pixels;
+        if (image.from_stb) {
+            pixels->rgba =
+                odori_arena_copy(odori_object_arena(pixels), image.from_stb, pixel_count(info), 4);
+        }
+        odori_close_image(&image);
     }
     return odori_object_finish(&job, pixels, error);
 }

@@ -1,10 +1,11 @@
-// Decoding images. stb_image is the general decoder. It lacks DDS and run-length BMP, and the
-// commonest kinds of PNG, BMP and TGA have readers that take a fraction of its time and memory.
+// Decoding images: by stb_image, and by odori for the two kinds that it lacks, DDS and run-length
+// BMP.
 #ifndef ODORI_IMPORT_IMAGE_H
 #define ODORI_IMPORT_IMAGE_H
 
-#include "asset/raster.h"
 #include "base/arena.h"
+
+#include <odori/material.h>
 
 #include <string.h>
 
@@ -33,17 +34,13 @@ ImageInfo odori_peek_image(Job *job, odori_bytes start);
 // pixels than the file can hold.
 ImageInfo odori_inspect_image(Job *job, odori_bytes file);
 
-// The result may point into the file, and has alpha only if some pixel is not opaque. It has no
-// pixels if the job has failed.
-Raster odori_read_raster(Arena *arena, odori_bytes file, ImageInfo info);
+typedef struct Image {
+    odori_pixels pixels; // `rgba` is NULL if the job has failed
+    uint8_t *from_stb;   // the same, if they are not in the arena; a copy would double the peak
+} Image;
 
-// The same pixels as a copy in RGBA. `rgba` is NULL if the job has failed.
-odori_pixels odori_decode_image(Arena *arena, odori_bytes file, ImageInfo info);
-
-// The readers of each format. These give no pixels for a file that they leave to stb_image.
-Raster odori_read_png(Arena *arena, odori_bytes file, ImageInfo info);
-Raster odori_read_bmp(odori_bytes file, ImageInfo info);
-Raster odori_read_tga(Arena *arena, odori_bytes file, ImageInfo info);
+Image odori_open_image(Arena *arena, odori_bytes file, ImageInfo info);
+void odori_close_image(Image *image);
 
 // These fill width * height RGBA pixels, or fail the job.
 void odori_decode_dds(Job *job, odori_bytes file, ImageInfo info, uint8_t *rgba);
@@ -52,8 +49,8 @@ void odori_decode_rle_bmp(Job *job, odori_bytes file, ImageInfo info, uint8_t *r
 // Sets `may_have_alpha` and `is_intact`.
 void odori_inspect_png(odori_bytes file, ImageInfo *info);
 
-// stb_image would make up the missing pixels without a word.
-bool odori_is_tga_cut_short(odori_bytes file, ImageInfo info);
+// The same image, with a header that stb_image 2.27 reads rightly. Mostly that is `file` itself.
+odori_bytes odori_tidy_bmp(Arena *arena, odori_bytes file);
 
 // A little-endian number from a header; 0 past the file's end.
 static inline uint32_t number_at(odori_bytes file, size_t offset, size_t width) {

@@ -1,42 +1,34 @@
-// BMP with 24 or 32 bits a pixel, which is used where it lies, and with 8-bit or 4-bit runs.
+// The BMPs that stb_image does not read: those with 8-bit or 4-bit runs, and with unusual headers.
 #include "import/image.h"
-#include "import/image_rows.h"
 
 enum { DATA_OFFSET_AT = 10, HEADER_AT = 14, HEIGHT_AT = 22, BITS_AT = 28, COMPRESSION_AT = 30 };
-enum { MASKS_AT = 54, ALPHA_MASK_AT = 66, SHORTEST_HEADER = 40, HEADER_WITH_ALPHA = 56 };
+enum { MASKS_AT = 54, COLOR_MASKS_SIZE = 12 };
+enum { SHORT_HEADER = 40, HEADER_WITH_ALPHA = 56, LONG_HEADER = 108 };
 enum { PLAIN, RUNS_OF_BYTES, RUNS_OF_NIBBLES, MASKED };
 enum { END_OF_ROW, END_OF_IMAGE, JUMP }; // what may follow a zero count; more is a literal run
 
-static bool is_top_first(odori_bytes file) {
-    return (int32_t)number_at(file, HEIGHT_AT, 4) < 0;
-}
-
-static bool has_usual_masks(odori_bytes file) {
-    return number_at(file, MASKS_AT, 4) == 0xFF0000 && number_at(file, MASKS_AT + 4, 4) == 0xFF00 &&
-           number_at(file, MASKS_AT + 8, 4) == 0xFF;
-}
-
-Raster odori_read_bmp(odori_bytes file, ImageInfo info) {
-    uint32_t header_size = number_at(file, HEADER_AT, 4);
-    uint32_t bits = number_at(file, BITS_AT, 2);
-    uint32_t coding = number_at(file, COMPRESSION_AT, 4);
-    uint32_t alpha_mask = header_size >= HEADER_WITH_ALPHA ? number_at(file, ALPHA_MASK_AT, 4) : 0;
-    bool is_plain = coding == PLAIN && (bits == 24 || bits == 32);
-    bool is_masked = coding == MASKED && bits == 32 && has_usual_masks(file) &&
-                     (alpha_mask == 0 || alpha_mask == 0xFF000000);
-    uint64_t start = number_at(file, DATA_OFFSET_AT, 4);
-    uint64_t row_size = (uint64_t)info.width * bits / 8;
-    uint64_t step = (row_size + 3) / 4 * 4;
-    if (!(is_plain || is_masked) || header_size < SHORTEST_HEADER ||
-        start < (uint64_t)HEADER_AT + header_size ||
-        start + step * (uint64_t)(info.height - 1) + row_size > file.size) {
-        return (Raster){0};
+// Without a palette, stb_image wants the rows right after the header, and it looks for the masks of
+// a middling header in the wrong place.
+odori_bytes odori_tidy_bmp(Arena *arena, odori_bytes file) {
+    size_t header_size = number_at(file, HEADER_AT, 4);
+    size_t start = number_at(file, DATA_OFFSET_AT, 4);
+    bool masks_follow = header_size == SHORT_HEADER && number_at(file, COMPRESSION_AT, 4) == MASKED;
+    bool is_usual = (header_size == SHORT_HEADER || header_size >= LONG_HEADER) &&
+                    start == HEADER_AT + header_size + (masks_follow ? COLOR_MASKS_SIZE : 0);
+    if (is_usual || header_size < SHORT_HEADER || number_at(file, BITS_AT, 2) < 16 ||
+        start < HEADER_AT + (uint64_t)header_size || start > file.size) {
+        return file;
     }
-    Raster raster = {info.width,      info.height, file.data + start,
-                     (ptrdiff_t)step, bits / 8,    .blue_first = true};
-    // Without a mask, the fourth byte is padding if it is 0 everywhere.
-    raster.has_alpha = is_masked ? alpha_mask != 0 : bits == 32 && !odori_is_all_alpha(&raster, 0);
-    return is_top_first(file) ? raster : upside_down(raster);
+    uint32_t new_start = HEADER_AT + LONG_HEADER;
+    size_t size = new_start + file.size - start;
+    uint8_t *tidy = NEW(arena, uint8_t, size);
+    if (tidy) {
+        size_t kept = MASKS_AT + COLOR_MASKS_SIZE + (header_size >= HEADER_WITH_ALPHA ? 4 : 0);
+        memcpy(tidy, file.data, kept < start ? kept : start);
+        memcpy(tidy + DATA_OFFSET_AT, (uint32_t[]){new_start, LONG_HEADER}, 8);
+        memcpy(tidy + new_start, file.data + start, file.size - start);
+    }
+    return (odori_bytes){tidy, size};
 }
 
 typedef struct Canvas {
@@ -60,7 +52,7 @@ void odori_decode_rle_bmp(Job *job, odori_bytes file, ImageInfo info, uint8_t *r
     Canvas canvas = {.rgba = rgba,
                      .width = info.width,
                      .height = info.height,
-                     .top_first = is_top_first(file),
+                     .top_first = (int32_t)number_at(file, HEIGHT_AT, 4) < 0,
                      .nibbles = number_at(file, COMPRESSION_AT, 4) == RUNS_OF_NIBBLES};
     size_t palette_at = HEADER_AT + (size_t)(number_at(file, HEADER_AT, 4) & 0xFFFF);
     for (size_t i = 0; i < 256; i++) {

@@ -10,6 +10,6 @@ enum {
     PNG_CHUNK_FRAME = 12, // those and its checksum
 };
 enum { PNG_RGB = 2, PNG_HAS_ALPHA = 4 };
-enum { PNG_SUB = 1, PNG_UP, PNG_AVERAGE, PNG_PAETH }; // filters
+enum { PNG_PAETH = 4 }; // a filter
 
 #endif

@@ -2,7 +2,6 @@
 // zlib does that, since libdeflate cannot end a band so that another may follow it.
 #include "import/png_write.h"
 
-#include "import/image_rows.h"
 #include "import/png.h"
 
 #include <libdeflate.h>
@@ -24,7 +23,7 @@ typedef struct Band {
 
 typedef struct Packer {
     const Job *job;
-    Raster raster;
+    odori_pixels pixels;
     size_t channels, row_size; // without the filter's number
     int32_t band_rows, band_count;
     size_t band_room;
@@ -37,6 +36,28 @@ static void *take_for_zlib(void *arena, unsigned count, unsigned size) {
 
 static void leave_to_arena(void *arena, void *memory) {
     (void)arena, (void)memory;
+}
+
+// Whichever of the three is nearest to left + above - corner, in a form that needs no branches.
+static int16_t paeth(int16_t left, int16_t above, int16_t corner) {
+    int16_t low = (int16_t)(left < above ? left : above);
+    int16_t high = (int16_t)(left < above ? above : left);
+    int16_t pivot = (int16_t)(3 * corner - above - left);
+    int16_t other = (int16_t)(high <= pivot ? low : corner);
+    return (int16_t)(pivot <= low ? high : other);
+}
+
+// May write one byte more than the row.
+static void copy_row(const Packer *packer, int32_t y, uint8_t *out) {
+    size_t width = (size_t)packer->pixels.width;
+    const uint8_t *row = packer->pixels.rgba + 4 * width * (size_t)y;
+    if (packer->channels == 4) {
+        memcpy(out, row, 4 * width);
+        return;
+    }
+    for (size_t x = 0; x < width; x++) {
+        memcpy(out + 3 * x, row + 4 * x, 4);
+    }
 }
 
 // Both rows have a blank pixel before them.
@@ -52,12 +73,12 @@ static void filter_row(const Packer *packer, const uint8_t *row, const uint8_t *
 
 // Returns NULL if the job has failed.
 static uint8_t *filter_rows(Arena *arena, const Packer *packer, int32_t first, int32_t count) {
-    size_t step = packer->channels + packer->row_size;
+    size_t step = packer->channels + packer->row_size + 1;
     uint8_t *pair = NEW(arena, uint8_t, 2 * step);
     uint8_t *filtered = odori_arena_take(arena, (size_t)count, 1 + packer->row_size);
     for (int32_t y = first > 0 ? first - 1 : 0; filtered && y < first + count; y++) {
         uint8_t *row = pair + packer->channels + (y % 2 ? step : 0);
-        odori_copy_row(&packer->raster, y, packer->channels, row);
+        copy_row(packer, y, row);
         if (y >= first) {
             filter_row(packer, row, y % 2 ? row - step : row + step,
                        filtered + (size_t)(y - first) * (1 + packer->row_size));
@@ -74,7 +95,7 @@ static void pack_band(void *context, int32_t index) {
     Arena scratch = odori_arena(&job);
     bool is_last = index + 1 == packer->band_count;
     int32_t first = index * packer->band_rows;
-    int32_t count = is_last ? packer->raster.height - first : packer->band_rows;
+    int32_t count = is_last ? packer->pixels.height - first : packer->band_rows;
     band->size = (size_t)count * (1 + packer->row_size);
     uint8_t *filtered = filter_rows(&scratch, packer, first, count);
     z_stream stream = {.next_in = filtered,
@@ -112,8 +133,8 @@ static uint8_t *finish_chunk(uint8_t *chunk, const char type[4], size_t size) {
 
 static uint8_t *put_header(const Packer *packer, uint8_t *chunk) {
     uint8_t header[HEADER_SIZE] = {[8] = 8, PNG_RGB | (packer->channels == 4 ? PNG_HAS_ALPHA : 0)};
-    put_big_endian(header, (size_t)packer->raster.width);
-    put_big_endian(header + 4, (size_t)packer->raster.height);
+    put_big_endian(header, (size_t)packer->pixels.width);
+    put_big_endian(header + 4, (size_t)packer->pixels.height);
     memcpy(chunk + PNG_CHUNK_HEAD, header, sizeof header);
     return finish_chunk(chunk, "IHDR", sizeof header);
 }
@@ -150,13 +171,24 @@ static odori_bytes assemble(Arena *arena, const Packer *packer) {
     return (odori_bytes){file, size};
 }
 
-odori_bytes odori_encode_raster(Arena *arena, Raster raster) {
-    Packer packer = {arena->job, .raster = without_needless_alpha(raster)};
-    packer.channels = packer.raster.has_alpha ? 4 : 3;
-    packer.row_size = packer.channels * (size_t)raster.width;
+bool odori_is_opaque(odori_pixels pixels) {
+    uint32_t all = UINT32_MAX;
+    for (size_t y = 0; y < (size_t)pixels.height && all >> 24 == 255; y++) {
+        for (size_t x = 0; x < (size_t)pixels.width; x++) {
+            uint32_t pixel;
+            memcpy(&pixel, pixels.rgba + 4 * (y * (size_t)pixels.width + x), sizeof pixel);
+            all &= pixel;
+        }
+    }
+    return all >> 24 == 255;
+}
+
+odori_bytes odori_encode_png(Arena *arena, odori_pixels pixels) {
+    Packer packer = {arena->job, pixels, .channels = odori_is_opaque(pixels) ? 3 : 4};
+    packer.row_size = packer.channels * (size_t)pixels.width;
     packer.band_rows = (int32_t)(1 + BAND_BYTES / (1 + packer.row_size));
-    packer.band_rows = packer.band_rows < raster.height ? packer.band_rows : raster.height;
-    packer.band_count = (raster.height - 1) / packer.band_rows + 1;
+    packer.band_rows = packer.band_rows < pixels.height ? packer.band_rows : pixels.height;
+    packer.band_count = (pixels.height - 1) / packer.band_rows + 1;
     size_t band_size = (size_t)packer.band_rows * (1 + packer.row_size);
     packer.band_room =
         deflateBound(NULL, (uLong)band_size) + FLUSH_BYTES * (1 + band_size / PIECE_BYTES);
@@ -173,8 +205,4 @@ odori_bytes odori_encode_raster(Arena *arena, Raster raster) {
     }
     odori_arena_release(&scratch);
     return png;
-}
-
-odori_bytes odori_encode_png(Arena *arena, const uint8_t *rgba, int32_t width, int32_t height) {
-    return odori_encode_raster(arena, raster_of((odori_pixels){width, height, rgba}));
 }

@@ -3,13 +3,13 @@
 #ifndef ODORI_IMPORT_PNG_WRITE_H
 #define ODORI_IMPORT_PNG_WRITE_H
 
-#include "asset/raster.h"
 #include "base/arena.h"
 
-// Alpha is left out if every pixel is opaque. `data` is NULL if the arena's job has failed.
-odori_bytes odori_encode_raster(Arena *arena, Raster raster);
+#include <odori/material.h>
 
-// The same, from RGBA rows that start at the top.
-odori_bytes odori_encode_png(Arena *arena, const uint8_t *rgba, int32_t width, int32_t height);
+bool odori_is_opaque(odori_pixels pixels);
+
+// Alpha is left out if every pixel is opaque. `data` is NULL if the arena's job has failed.
+odori_bytes odori_encode_png(Arena *arena, odori_pixels pixels);
 
 #endif

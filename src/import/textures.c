@@ -28,7 +28,7 @@ typedef struct Task {
     Arena arena;
     odori_bytes file;
     ImageInfo info;
-    Raster raster; // of one that is not kept
+    Image image; // of one that is not kept
 } Task;
 
 typedef struct Loader {
@@ -67,16 +67,22 @@ static void decode_task(void *context, int32_t index) {
     if (!needs_decoding(loader, task)) {
         return;
     }
-    Raster raster = odori_read_raster(&task->arena, task->file, task->info);
-    for (int32_t m = source->first_user; raster.has_alpha && m != ODORI_NONE;
-         m = loader->next_user[m]) {
-        loader->textures->coverages[m] =
-            odori_raster_coverage(&task->job, loader->package->model, m, &raster);
+    task->image = odori_open_image(&task->arena, task->file, task->info);
+    odori_pixels pixels = task->image.pixels;
+    bool has_alpha = pixels.rgba && !odori_is_opaque(pixels);
+    for (int32_t m = source->first_user; has_alpha && m != ODORI_NONE; m = loader->next_user[m]) {
+        odori_error error;
+        if (!odori_measure_coverage(loader->package->model, m, pixels,
+                                    &loader->textures->coverages[m], &task->job.host, &error)) {
+            odori_fail_with(&task->job, &error);
+        }
+    }
+    // The arena holds a file that is not kept, or pixels that are not stb_image's.
+    if (source->is_kept || task->image.from_stb) {
+        odori_arena_release(&task->arena);
     }
     if (source->is_kept) {
-        odori_arena_release(&task->arena);
-    } else {
-        task->raster = raster;
+        odori_close_image(&task->image);
     }
 }
 
@@ -94,12 +100,14 @@ bool odori_accept_texture(Job *job, const Job *part) {
 static void finish_task(Loader *loader, Task *task) {
     odori_texture *texture = &loader->textures->items[task->texture];
     if (odori_accept_texture(loader->job, &task->job)) {
-        *texture = (odori_texture){task->info.width, task->info.height, task->file,
-                                   mime_type_of(task->raster.top ? IMAGE_PNG : task->info.kind)};
-        if (task->raster.top) {
-            texture->file = odori_encode_raster(odori_object_arena(loader->textures), task->raster);
-        }
+        odori_pixels pixels = task->image.pixels;
+        *texture = (odori_texture){
+            task->info.width, task->info.height,
+            pixels.rgba ? odori_encode_png(odori_object_arena(loader->textures), pixels)
+                        : task->file,
+            mime_type_of(pixels.rgba ? IMAGE_PNG : task->info.kind)};
     }
+    odori_close_image(&task->image);
     odori_arena_release(&task->arena);
 }
 
@@ -123,8 +131,8 @@ static void handle_missing(Loader *loader, int32_t texture, Location location) {
         enum { SIZE = ODORI_SHARED_TOON_SIZE };
         uint8_t rgba[4 * SIZE * SIZE];
         odori_shared_toon(toon, rgba);
-        loader->textures->items[texture] =
-            (odori_texture){SIZE, SIZE, odori_encode_png(arena, rgba, SIZE, SIZE), "image/png"};
+        loader->textures->items[texture] = (odori_texture){
+            SIZE, SIZE, odori_encode_png(arena, (odori_pixels){SIZE, SIZE, rgba}), "image/png"};
     } else if (location.is_outside && !loader->job->failed) {
         odori_warn_now(
             loader->job, ODORI_WARNING_OUTSIDE_TEXTURE,
@@ -141,7 +149,7 @@ static void add_task(Loader *loader, int32_t texture) {
     Source *source = &loader->sources[texture];
     Task *task = &loader->tasks[loader->task_count++];
     task->texture = texture;
-    task->raster = (Raster){0};
+    task->image = (Image){0};
     odori_job_begin(&task->job, &loader->job->host, loader->package->model->textures[texture]);
     task->arena = odori_arena(&task->job);
     Arena *result = odori_object_arena(loader->textures);

@@ -14,6 +14,7 @@ typedef struct Task {
     int32_t texture;
     Job job;
     Arena arena;
+    Image image;
     Mipmaps mipmaps;
 } Task;
 
@@ -30,10 +31,9 @@ static void decode_task(void *context, int32_t index) {
     const Batch *batch = context;
     Task *task = &batch->tasks[index];
     odori_bytes file = batch->textures->items[task->texture].file;
-    odori_pixels pixels =
-        odori_decode_image(&task->arena, file, odori_inspect_image(&task->job, file));
-    if (pixels.rgba) {
-        task->mipmaps = odori_mipmaps(&task->arena, pixels, batch->most_side);
+    task->image = odori_open_image(&task->arena, file, odori_inspect_image(&task->job, file));
+    if (task->image.pixels.rgba) {
+        task->mipmaps = odori_mipmaps(&task->arena, task->image.pixels, batch->most_side);
     }
 }
 
@@ -44,6 +44,7 @@ static void run_batch(Job *job, Batch *batch) {
             odori_figure_put_texture(batch->figure, task->texture,
                                      odori_texture_of_mipmaps(job, &task->mipmaps));
         }
+        odori_close_image(&task->image);
         odori_arena_release(&task->arena);
     }
     batch->count = 0;
@@ -174,7 +175,7 @@ bool odori_write_png(odori_pixels pixels, odori_sink sink, const odori_host *hos
         odori_fail(&job, ODORI_ERROR_LIMIT, "a PNG may have %d pixels at most",
                    ODORI_MAX_IMAGE_PIXELS);
     } else {
-        odori_bytes png = odori_encode_png(&scratch, pixels.rgba, pixels.width, pixels.height);
+        odori_bytes png = odori_encode_png(&scratch, pixels);
         Writer writer;
         odori_writer_begin(&writer, &job, sink);
         write_bytes(&writer, png.data, png.data ? png.size : 0);

@@ -238,7 +238,7 @@ static odori_bytes paint(Arena *arena, int32_t size, odori_vec4 (*pixel_at)(int3
             rgba[4 * i + k] = (uint8_t)clamp_float(channels[k] + 0.5f, 0, 255);
         }
     }
-    return odori_encode_png(arena, rgba, size, size);
+    return odori_encode_png(arena, (odori_pixels){size, size, rgba});
 }
 
 odori_bytes paint_atlas(Arena *arena) {
