@@ -128,7 +128,7 @@ TEST(curves_for_threejs_repeat_bytes_17_and_18) {
 
 TEST(keys_are_sorted_and_the_later_of_two_on_a_frame_wins) {
     enum { KEYS = 600, TRACKS = 5 };
-    const uint32_t frames[] = {0, 1, 2, 7, 2047, 2048, 2049, 70000, 1U << 22, UINT32_MAX};
+    const uint32_t frames[] = {0, 1, 2, 7, 8191, 8192, 8193, 70000, 1U << 26, UINT32_MAX};
     int last[TRACKS][COUNT_OF(frames)] = {{0}};
     Random random = {3};
     Layout layout = begin_vmd(KEYS);

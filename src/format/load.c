@@ -71,6 +71,7 @@ static void parse_motion(Reader *reader, void *result) {
     odori_motion *motion = result;
     motion->file_kind = odori_identify(reader->data, reader->size);
     if (motion->file_kind == ODORI_FILE_VMD) {
+        odori_arena_expect(reader->scratch, reader->size); // sorting takes 32 bytes a key
         odori_parse_vmd(reader, motion);
     } else if (motion->file_kind == ODORI_FILE_VPD) {
         odori_parse_vpd(reader, motion);

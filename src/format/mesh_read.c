@@ -81,6 +81,27 @@ void odori_parse_pmx_vertices(Reader *reader, odori_model *model) {
     WITH_WIDTH(read_vertices, model->index_widths.bone, reader, model);
 }
 
+void odori_parse_pmd_vertices(Reader *reader, odori_model *model) {
+    enum { BONES_AT = 4 * SURFACE_FLOATS, WEIGHT_AT = BONES_AT + 4, NO_EDGE_AT, VERTEX_SIZE };
+    int32_t count = odori_read_section(reader, "vertices", 4, VERTEX_SIZE, ODORI_MAX_VERTICES);
+    model->vertex_count = count;
+    model->vertices = NEW_UNSET(reader->arena, odori_vertex, count);
+    FOR_EACH_RECORD (reader, count) {
+        odori_vertex *vertex = &model->vertices[reader->record];
+        const uint8_t *bytes = read_bytes(reader, VERTEX_SIZE);
+        int16_t first = vertex_bone_at(bytes + BONES_AT, 2);
+        int16_t second = vertex_bone_at(bytes + BONES_AT + 2, 2);
+        bool single = first == second || bytes[WEIGHT_AT] == 100;
+        float weight = single ? 1 : (float)bytes[WEIGHT_AT] / 100;
+        *vertex = (odori_vertex){
+            .bones = {first, (int16_t)(single ? ODORI_NONE : second), ODORI_NONE, ODORI_NONE},
+            .weights = {weight, 1 - weight},
+            .edge_scale = bytes[NO_EDGE_AT] ? 0 : 1,
+            .skinning = single ? ODORI_BDEF1 : ODORI_BDEF2};
+        take_floats(reader, vertex, bytes, SURFACE_FLOATS);
+    }
+}
+
 INLINE void widen(int32_t *restrict indices, const uint8_t *restrict bytes, size_t count,
                   size_t width) {
     for (size_t i = 0; i < count; i++) {

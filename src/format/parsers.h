@@ -13,6 +13,7 @@ void odori_parse_vmd(Reader *reader, odori_motion *motion);
 void odori_parse_vpd(Reader *reader, odori_motion *motion);
 
 void odori_parse_pmx_vertices(Reader *reader, odori_model *model);
+void odori_parse_pmd_vertices(Reader *reader, odori_model *model);
 
 // The runs of fields that PMX and PMD share.
 void odori_parse_indices(Reader *reader, odori_model *model, size_t width);

@@ -26,26 +26,6 @@ typedef struct Pmd {
     const char *toon_names[ODORI_SHARED_TOON_COUNT];
 } Pmd;
 
-static void read_vertices(Reader *reader, odori_model *model) {
-    model->vertex_count = odori_read_section(reader, "vertices", 4, 38, ODORI_MAX_VERTICES);
-    model->vertices = NEW(reader->arena, odori_vertex, model->vertex_count);
-    FOR_EACH_RECORD (reader, model->vertex_count) {
-        odori_vertex *vertex = &model->vertices[reader->record];
-        read_floats(reader, vertex, 8); // position, normal and UV
-        int16_t first = (int16_t)read_u16(reader);
-        int16_t second = (int16_t)read_u16(reader);
-        float weight = (float)read_u8(reader) / 100;
-        bool single = first == second || weight == 1;
-        vertex->skinning = single ? ODORI_BDEF1 : ODORI_BDEF2;
-        vertex->bones[0] = first;
-        vertex->bones[1] = (int16_t)(single ? ODORI_NONE : second);
-        vertex->bones[2] = vertex->bones[3] = ODORI_NONE;
-        vertex->weights[0] = single ? 1 : weight;
-        vertex->weights[1] = 1 - vertex->weights[0];
-        vertex->edge_scale = read_u8(reader) ? 0 : 1;
-    }
-}
-
 static int32_t add_texture(Pmd *pmd, const char *name, size_t length) {
     odori_model *model = pmd->model;
     int32_t index = odori_name_add(&pmd->texture_names, name, length, model->texture_count);
@@ -297,7 +277,7 @@ void odori_parse_pmd(Reader *reader, odori_model *model) {
     model->name = odori_read_legacy_text(reader, NAME_SIZE);
     model->comment = odori_read_legacy_text(reader, COMMENT_SIZE);
     model->english_name = model->english_comment = "";
-    read_vertices(reader, model);
+    odori_parse_pmd_vertices(reader, model);
     odori_parse_indices(reader, model, 2);
     read_materials(&pmd);
     pmd.stored_bone_count = odori_parse_pmd_bones(reader, model);

@@ -99,7 +99,9 @@ const char *odori_decode_legacy(Reader *reader, const uint8_t *bytes, size_t siz
     size_t length = decoder->decode ? decoder->decode(decoder->user, bytes, size, text)
                                     : odori_cp932_to_utf8(bytes, size, text, NULL);
     text[length] = '\0';
-    odori_utf8_clean(text);
+    if (decoder->decode) {
+        odori_utf8_clean(text);
+    }
     return text;
 }
 

@@ -39,10 +39,11 @@ static void read_bone_key(Reader *reader, uint32_t frame, void *out) {
     READ_FLOATS(reader, key->translation);
     READ_FLOATS(reader, key->rotation);
     const uint8_t *block = read_bytes(reader, VMD_CURVE_BLOCK_SIZE);
-    for (size_t channel = 0; channel < 4; channel++) {
-        const uint8_t *row = block + VMD_CURVE_ROW_SIZE * channel;
-        key->curves[channel] = (odori_curve){row[0], row[4], row[8], row[12]};
-    }
+    // A curve's handles are every fourth byte of its row. After this, each word holds one of them.
+    Wide4 handles = gather4(block, (LaneRecords){.stride = VMD_CURVE_ROW_SIZE});
+    FourWords curves = ((FourWords)handles.x & 0xFF) | ((FourWords)handles.y & 0xFF) << 8 |
+                       ((FourWords)handles.z & 0xFF) << 16 | (FourWords)handles.w << 24;
+    memcpy(key->curves, &curves, sizeof key->curves);
     key->physics_off = memcmp(block + VMD_PHYSICS_SWITCH_AT, VMD_PHYSICS_OFF, 2) == 0;
 }
 
@@ -119,6 +120,14 @@ static const KeyType shadow_keys = {"self-shadow keys", SHADOW_KEY_SIZE, 0,
 static const KeyType show_keys = {"show and IK keys", SHOW_KEY_SIZE, 0, sizeof(odori_switch_key),
                                   read_switch_key};
 
+// A name field of VMD_NAME_SIZE, junk and all, as two words that overlap.
+typedef struct RecentName {
+    uint64_t words[2];
+    uint32_t track_after; // 0 while unused
+} RecentName;
+
+enum { RECENT_NAME_BITS = 8 };
+
 // The keys of one kind that a scan has found.
 typedef struct Scan {
     KeyRef *refs;
@@ -137,9 +146,7 @@ static const char *copy_field(Reader *reader, const uint8_t *field, size_t lengt
     return odori_arena_print(reader->arena, "%.*s", (int)length, (const char *)field);
 }
 
-// Reads a name field and returns its track.
-static uint32_t scan_name(Reader *reader, Scan *scan, size_t field_size) {
-    const uint8_t *field = read_bytes(reader, field_size);
+static uint32_t track_named(Reader *reader, Scan *scan, const uint8_t *field, size_t field_size) {
     size_t length = field_length(field, field_size);
     int32_t track = odori_name_add(&scan->names, (const char *)field, length, scan->track_count);
     if (track == scan->track_count) {
@@ -162,11 +169,27 @@ static void note_key(const Reader *reader, Scan *scan, uint32_t track, uint32_t 
         (KeyRef){track, frame, (uint32_t)reader->record, (uint32_t)reader->offset};
 }
 
+// A track's keys nearly always repeat one field, so most names need not even be measured.
+INLINE uint32_t recall_track(Reader *reader, Scan *scan, RecentName *recents) {
+    const uint8_t *field = read_bytes(reader, VMD_NAME_SIZE);
+    uint64_t words[2];
+    memcpy(&words[0], field, 8);
+    memcpy(&words[1], field + VMD_NAME_SIZE - 8, 8);
+    RecentName *recent =
+        &recents[(words[0] + 31 * words[1]) * 0x9E3779B97F4A7C15 >> (64 - RECENT_NAME_BITS)];
+    if (!recent->track_after || recent->words[0] != words[0] || recent->words[1] != words[1]) {
+        *recent =
+            (RecentName){{words[0], words[1]}, track_named(reader, scan, field, VMD_NAME_SIZE) + 1};
+    }
+    return recent->track_after - 1;
+}
+
 static Scan scan_section(Reader *reader, const KeyType *type) {
     int32_t count = odori_read_section(reader, type->section, 4, type->stored_size, INT32_MAX);
     Scan scan = begin_scan(reader, (size_t)count);
+    RecentName recents[1 << RECENT_NAME_BITS] = {0};
     FOR_EACH_RECORD (reader, count) {
-        uint32_t track = type->name_size > 0 ? scan_name(reader, &scan, type->name_size) : 0;
+        uint32_t track = type->name_size > 0 ? recall_track(reader, &scan, recents) : 0;
         note_key(reader, &scan, track, read_u32(reader));
         read_bytes(reader, type->stored_size - type->name_size - 4);
     }
@@ -219,7 +242,9 @@ static void read_show_section(Reader *reader, odori_motion *motion) {
         int32_t switch_count =
             odori_check_count(reader, read_u32(reader), IK_SWITCH_SIZE, INT32_MAX);
         for (int32_t i = 0; i < switch_count && !reader->job->failed; i++) {
-            note_key(reader, &switches, scan_name(reader, &switches, VMD_IK_NAME_SIZE), frame);
+            const uint8_t *field = read_bytes(reader, VMD_IK_NAME_SIZE);
+            uint32_t track = track_named(reader, &switches, field, VMD_IK_NAME_SIZE);
+            note_key(reader, &switches, track, frame);
             read_u8(reader);
         }
     }
