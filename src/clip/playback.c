@@ -112,7 +112,7 @@ static void scout(const Pipeline *pipeline, int32_t share) {
         return;
     }
     for (int32_t i = from; i < to; i++) {
-        odori_pose_for_bodies(player, step_time(player, batch->first_step + i), 1);
+        odori_pose_for_bodies(player, step_time(player, batch->first_step + i));
         copy_pose(&batch->step_poses[i], &player->pose);
     }
 }

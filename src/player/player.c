@@ -48,6 +48,7 @@ static void build(odori_player *player, const odori_model *model, const odori_bi
     player->space = odori_space_of(arena->job, options->space);
     player->rig = odori_rig_build(arena, model);
     player->pose = odori_pose_create(arena, &player->rig);
+    player->earlier_pose = odori_pose_create(arena, &player->rig);
     player->mixer = odori_mixer_create(arena, &player->rig);
     player->saved_motion = NEW_UNSET(arena, Transform, model->bone_count);
     player->host_world = NEW_UNSET(arena, Transform, model->bone_count);

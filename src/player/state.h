@@ -13,6 +13,7 @@ struct odori_player {
     Space space;
     Rig rig;
     Pose pose;
+    Pose earlier_pose; // for the first of two steps that are posed at once
     Mixer mixer;
     double clock;
 
@@ -40,7 +41,7 @@ INLINE double step_time(const odori_player *player, int64_t step) {
 }
 
 // Poses the model at that time as the bodies see it. The physics plays no part in that.
-void odori_pose_for_bodies(odori_player *player, double time, float host_share);
+void odori_pose_for_bodies(odori_player *player, double time);
 
 // Puts the physics at time 0, as the options ask.
 void odori_restart_physics(odori_player *player);

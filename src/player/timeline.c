@@ -15,20 +15,23 @@ static bool has_after_pass(const odori_player *player) {
 
 // Leaves `world` as it would be without physics, which is what bodies follow, and `motion` as it
 // is before physics.
-static void solve_for_bodies(odori_player *player) {
-    Pose *pose = &player->pose;
-    odori_ragdoll_mark_bones(player->ragdoll, pose);
-    odori_pose_solve(pose, BEFORE_PHYSICS);
+static void solve_for_bodies(odori_player *player, Pose *const *poses, int count) {
+    for (int i = 0; i < count; i++) {
+        odori_ragdoll_mark_bones(player->ragdoll, poses[i]);
+    }
+    odori_solve_poses(poses, count, BEFORE_PHYSICS);
     size_t size = has_after_pass(player) ? (size_t)player->rig.bone_count * sizeof(Transform) : 0;
-    memcpy(player->saved_motion, pose->motion, size);
-    odori_pose_solve(pose, AFTER_PHYSICS);
-    odori_pose_update_world(pose);
-    memcpy(pose->motion, player->saved_motion, size);
+    for (int i = 0; i < count; i++) {
+        memcpy(player->saved_motion, poses[i]->motion, size);
+        odori_pose_solve(poses[i], AFTER_PHYSICS);
+        odori_pose_update_world(poses[i]);
+        memcpy(poses[i]->motion, player->saved_motion, size);
+    }
 }
 
-void odori_pose_for_bodies(odori_player *player, double time, float host_share) {
-    odori_mixer_read(&player->mixer, time, host_share, &player->pose);
-    solve_for_bodies(player);
+void odori_pose_for_bodies(odori_player *player, double time) {
+    odori_mixer_read(&player->mixer, time, 1, &player->pose);
+    solve_for_bodies(player, (Pose *[]){&player->pose}, 1);
 }
 
 // `strength` below 1 blends frame 0 with the rest pose.
@@ -38,7 +41,7 @@ static void pose_first_frame(odori_player *player, float strength) {
     for (int32_t i = 0; strength < 1 && i < player->rig.bone_count; i++) {
         pose->motion[i] = transform_blend(TRANSFORM_IDENTITY, pose->motion[i], strength);
     }
-    solve_for_bodies(player);
+    solve_for_bodies(player, &pose, 1);
 }
 
 static void offer_snapshot(odori_player *player) {
@@ -88,24 +91,41 @@ void odori_rewind_physics(odori_player *player, double clock) {
     }
 }
 
-static void run_steps(odori_player *player, int64_t last_step, double clock) {
+// Poses the next steps, two at once if they are both due, and returns how many. The last of them
+// is always in the player's own pose.
+static int pose_steps(odori_player *player, int64_t last_step, double clock, Pose *poses[2]) {
+    poses[0] = poses[1] = &player->pose;
+    if (player->fetch_pose &&
+        player->fetch_pose(player->fetch_context, player->step + 1, &player->pose)) {
+        return 1;
+    }
+    int count = player->step + 2 <= last_step ? 2 : 1;
+    poses[0] = count == 2 ? &player->earlier_pose : &player->pose;
     double span = clock - player->clock;
-    while (player->step < last_step) {
-        player->earlier_time = step_time(player, player->step++);
-        double time = step_time(player, player->step);
-        if (player->step == last_step) {
-            odori_ragdoll_remember(player->ragdoll);
-        }
+    for (int i = 0; i < count; i++) {
+        double time = step_time(player, player->step + 1 + i);
         float host_share = span > 0 && time != clock
                                ? (float)fmin((time - player->clock) / span, FURTHEST_HOST_SHARE)
                                : 1;
-        if (!player->fetch_pose ||
-            !player->fetch_pose(player->fetch_context, player->step, &player->pose)) {
-            odori_pose_for_bodies(player, time, host_share);
+        odori_mixer_read(&player->mixer, time, host_share, poses[i]);
+    }
+    solve_for_bodies(player, poses, count);
+    return count;
+}
+
+static void run_steps(odori_player *player, int64_t last_step, double clock) {
+    while (player->step < last_step) {
+        Pose *poses[2];
+        int count = pose_steps(player, last_step, clock, poses);
+        for (int i = 0; i < count; i++) {
+            player->earlier_time = step_time(player, player->step++);
+            if (player->step == last_step) {
+                odori_ragdoll_remember(player->ragdoll);
+            }
+            odori_ragdoll_push(player->ragdoll, poses[i], 1 / player->options.step_rate);
+            odori_ragdoll_step(player->ragdoll, poses[i]);
+            offer_snapshot(player);
         }
-        odori_ragdoll_push(player->ragdoll, &player->pose, 1 / player->options.step_rate);
-        odori_ragdoll_step(player->ragdoll, &player->pose);
-        offer_snapshot(player);
     }
 }
 
@@ -121,7 +141,7 @@ static void simulate_until(odori_player *player, double clock) {
     run_steps(player, step, clock);
     player->clock = clock;
     if (!on_step || !took_steps) {
-        odori_pose_for_bodies(player, clock, 1);
+        odori_pose_for_bodies(player, clock);
     }
     player->blend =
         on_step ? 1 : (float)((clock - player->earlier_time) / (time - player->earlier_time));

@@ -11,8 +11,6 @@
 #define MIDDLE_LIMIT 1.535889f // 88 degrees, which keeps the Euler angles from locking
 #define TINY 1e-30f            // a squared length that has no direction
 
-_Static_assert((int)IK_TEAM_SIZE == (int)LANES, "a lane for each chain");
-
 // A bone on a chain's path, while the chain is solved.
 typedef struct IkNode {
     Wide4 rotation;
@@ -178,8 +176,7 @@ INLINE void set_lane3(Wide3 *wide, int lane, Vec3 value) {
     set_lane(&wide->z, lane, value.z);
 }
 
-static void enter_chain(const Pose *pose, const IkChain *chain, int lane) {
-    IkNode *nodes = pose->ik_nodes;
+static void enter_chain(IkNode *nodes, int lane, const Pose *pose, const IkChain *chain) {
     for (int32_t i = 0; i < chain->node_count; i++) {
         Transform local = pose_local(pose, chain->nodes[i]);
         set_lane(&nodes[i].rotation.x, lane, local.rotation.x);
@@ -196,16 +193,17 @@ static void enter_chain(const Pose *pose, const IkChain *chain, int lane) {
     set_lane3(&nodes[0].effector, lane, pose_local(pose, chain->effector).position);
 }
 
-void odori_solve_ik(Pose *pose, const IkChain *const *chains, int count) {
+void odori_solve_ik(const IkTask *tasks, int count) {
+    IkNode *nodes = tasks[0].pose->ik_nodes;
     for (int lane = 0; lane < count; lane++) {
-        enter_chain(pose, chains[lane], lane);
+        enter_chain(nodes, lane, tasks[lane].pose, tasks[lane].chain);
     }
-    run_loops(chains[0], pose->ik_nodes);
+    run_loops(tasks[0].chain, nodes);
     for (int lane = 0; lane < count; lane++) {
-        for (int32_t i = 0; i < chains[0]->link_count; i++) {
-            int32_t node = chains[0]->links[i].node;
-            const Wide4 *turn = &pose->ik_nodes[node].rotation;
-            pose->motion[chains[lane]->nodes[node]].rotation =
+        const IkChain *chain = tasks[lane].chain;
+        for (int32_t i = 0; i < chain->link_count; i++) {
+            const Wide4 *turn = &nodes[chain->links[i].node].rotation;
+            tasks[lane].pose->motion[chain->nodes[chain->links[i].node]].rotation =
                 quat_normalize((Quat){turn->x[lane], turn->y[lane], turn->z[lane], turn->w[lane]});
         }
     }

@@ -116,23 +116,31 @@ static void apply_append(Pose *pose, int32_t index) {
     }
 }
 
-void odori_pose_solve(Pose *pose, Pass pass) {
-    const Rig *rig = pose->rig;
-    const IkChain *team[IK_TEAM_SIZE];
+void odori_solve_poses(Pose *const *poses, int pose_count, Pass pass) {
+    const Rig *rig = poses[0]->rig;
+    IkTask team[IK_TEAM_SIZE];
     int count = 0;
     for (int32_t i = rig->pass_starts[pass]; i < rig->pass_starts[pass + 1]; i++) {
         const RigStep *step = &rig->steps[i];
-        if (step->appends) {
-            apply_append(pose, step->bone);
-        }
-        if (step->chain && pose->ik_on[step->bone] && !pose->simulated[step->chain->nodes[0]]) {
-            team[count++] = step->chain;
-        }
-        if (count > 0 && !step->joins_next) {
-            odori_solve_ik(pose, team, count);
-            count = 0;
+        for (int n = 0; n < pose_count; n++) {
+            Pose *pose = poses[n];
+            if (step->appends) {
+                apply_append(pose, step->bone);
+            }
+            if (step->chain && pose->ik_on[step->bone] && !pose->simulated[step->chain->nodes[0]]) {
+                team[count++] = (IkTask){pose, step->chain};
+            }
+            bool is_last = !step->joins_next && n + 1 == pose_count;
+            if (count == IK_TEAM_SIZE || (count > 0 && is_last)) {
+                odori_solve_ik(team, count);
+                count = 0;
+            }
         }
     }
+}
+
+void odori_pose_solve(Pose *pose, Pass pass) {
+    odori_solve_poses(&pose, 1, pass);
 }
 
 void odori_pose_update_world(Pose *pose) {

@@ -33,6 +33,9 @@ void odori_pose_apply_morphs(Pose *pose);
 // Applies the appends and IK chains of one pass to `motion`.
 void odori_pose_solve(Pose *pose, Pass pass);
 
+// The same for several poses of one rig. Two take little longer than one, as they share IK's lanes.
+void odori_solve_poses(Pose *const *poses, int pose_count, Pass pass);
+
 // Composes `world` for every bone.
 void odori_pose_update_world(Pose *pose);
 

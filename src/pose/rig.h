@@ -37,11 +37,9 @@ typedef struct IkChain {
 typedef struct RigStep {
     int32_t bone;
     bool appends;
-    bool joins_next;      // its chain waits for the next step's, to be solved in one team
+    bool joins_next;      // its chain may be solved together with the next step's
     const IkChain *chain; // or NULL
 } RigStep;
-
-enum { IK_TEAM_SIZE = 4 };
 
 // Bones of one depth, which are composed at once. Spare lanes repeat a bone. `bone_count` stands
 // for no parent.

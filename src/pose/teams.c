@@ -94,12 +94,10 @@ static void order_pass(Arena *scratch, const Rig *rig, RigStep *steps, int32_t c
         turns[i] = (Turn){round, i, steps[i]};
     }
     qsort(turns, (size_t)count, sizeof *turns, compare_turns);
-    for (int32_t i = 0, team_size = 1; i < count; i++) {
+    for (int32_t i = 0; i < count; i++) {
         steps[i] = turns[i].step;
-        steps[i].joins_next = team_size < IK_TEAM_SIZE && i + 1 < count &&
-                              turns[i + 1].round == turns[i].round &&
+        steps[i].joins_next = i + 1 < count && turns[i + 1].round == turns[i].round &&
                               are_alike(steps[i].chain, turns[i + 1].step.chain);
-        team_size = steps[i].joins_next ? team_size + 1 : 1;
     }
 }
 
