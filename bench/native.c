@@ -22,7 +22,7 @@ enum {
     SKIN_FRAMES = 60,
     WIDTH_COUNT = 3,
     CROWD = 64,
-    CROWD_FRAMES = 30
+    CROWD_FRAMES = 90
 };
 
 typedef struct Bench {
