@@ -42,9 +42,24 @@ INLINE float fraction_between(double frame, uint32_t from, uint32_t to) {
     return (float)((frame - from) / (to - from));
 }
 
-// Four curves side by side, their handles scaled to 0..1.
+// Four Béziers from 0 to 1, as the coefficients of their polynomials.
+typedef struct Cubic {
+    Wide linear, square, cubic;
+} Cubic;
+
+INLINE Cubic cubic_through(Wide first, Wide second) {
+    Wide linear = 3.0f * first;
+    return (Cubic){linear, 3.0f * second - 6.0f * first, (1.0f + linear) - 3.0f * second};
+}
+
+INLINE Wide cubic_at(const Cubic *curve, Wide u) {
+    return (curve->cubic * u + curve->square) * (u * u) + curve->linear * u;
+}
+
+// Four curves side by side.
 typedef struct Easing {
-    Wide x1, y1, x2, y2;
+    Cubic x, y;
+    Mask straight;
 } Easing;
 
 INLINE Easing easing_of(const odori_curve curves[4]) {
@@ -55,32 +70,30 @@ INLINE Easing easing_of(const odori_curve curves[4]) {
         // Some programs write handles past 127, which would make the curve double back.
         handles[i] = wide_min(__builtin_convertvector(bytes >> 8 * i & 0xFF, Wide) / 127, splat(1));
     }
-    return (Easing){handles[0], handles[1], handles[2], handles[3]};
+    return (Easing){cubic_through(handles[0], handles[2]), cubic_through(handles[1], handles[3]),
+                    (handles[0] == handles[1]) & (handles[2] == handles[3])};
 }
 
-INLINE Wide bezier(Wide u, Wide first, Wide second) {
-    Wide linear = 3.0f * first;
-    Wide square = 3.0f * second - 6.0f * first;
-    Wide cubic = (1.0f + linear) - 3.0f * second;
-    return (cubic * u + square) * (u * u) + linear * u;
-}
+enum { MOST_EASINGS = 16 };
 
-// MMD halves the interval 12 times and stops there. Solving exactly would put its camera 0.026
-// units off.
-INLINE Wide ease(const Easing *easing, float t) {
-    Mask straight = (easing->x1 == easing->y1) & (easing->x2 == easing->y2);
-    if (mask_bits(straight) == 0xF) {
-        return splat(t);
+// Takes each share of a span's time to the shares of its change. MMD halves the interval 12 times
+// and stops there; solving exactly would put its camera 0.026 units off. Each halving waits for the
+// last, so several easings take turns.
+INLINE void ease(const Easing *const *easings, Wide *shares, int count) {
+    Wide places[MOST_EASINGS];
+    for (int i = 0; i < count; i++) {
+        places[i] = splat(0.5f);
     }
-    Wide u = splat(0.5f);
-    float step = 0.25f;
-    UNROLLED
-    for (int halving = 0; halving < 12; halving++) {
-        Wide x = bezier(u, easing->x1, easing->x2);
-        u = (u + keep_if(x < t, splat(step))) - keep_if(x > t, splat(step));
-        step *= 0.5f;
+    Wide step = splat(0.25f);
+    for (int halving = 0; halving < 12; halving++, step *= 0.5f) {
+        for (int i = 0; i < count; i++) {
+            Wide x = cubic_at(&easings[i]->x, places[i]);
+            places[i] = (places[i] + keep_if(x < shares[i], step)) - keep_if(x > shares[i], step);
+        }
     }
-    return pick(straight, splat(t), bezier(u, easing->y1, easing->y2));
+    for (int i = 0; i < count; i++) {
+        shares[i] = pick(easings[i]->straight, shares[i], cubic_at(&easings[i]->y, places[i]));
+    }
 }
 
 #endif

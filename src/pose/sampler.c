@@ -87,8 +87,7 @@ static void enter_span(BoneCursor *bone, double frame) {
     bone->moving = bone->angle > 0 || !vec3_equal(bone->from.position, bone->to.position);
 }
 
-static Transform blend_span(const BoneCursor *bone, double frame) {
-    Wide t = ease(&bone->easing, (float)((frame - bone->start) / (bone->end - bone->start)));
+INLINE Transform blend_span(const BoneCursor *bone, Wide t) {
     Vec3 from = bone->from.position;
     Vec3 to = bone->to.position;
     Transform result = {
@@ -102,11 +101,46 @@ static Transform blend_span(const BoneCursor *bone, double frame) {
     return result;
 }
 
-INLINE Transform read_bone(BoneCursor *bone, double frame) {
+// Bones whose curves are yet to be solved.
+typedef struct Queue {
+    Transform *motions; // by the cursors' targets
+    int count;
+    const BoneCursor *bones[MOST_EASINGS];
+    const Easing *easings[MOST_EASINGS];
+    Wide shares[MOST_EASINGS];
+} Queue;
+
+static void empty_queue(Queue *queue) {
+    if (queue->count > 0) {
+        ease(queue->easings, queue->shares, queue->count);
+    }
+    for (int i = 0; i < queue->count; i++) {
+        queue->motions[queue->bones[i]->cursor.target] =
+            blend_span(queue->bones[i], queue->shares[i]);
+    }
+    queue->count = 0;
+}
+
+// The bone's motion is there once the queue has been emptied.
+INLINE void read_bone(BoneCursor *bone, double frame, Queue *queue) {
     if (frame < bone->start || frame >= bone->end) {
         enter_span(bone, frame);
     }
-    return bone->moving && frame > bone->start ? blend_span(bone, frame) : bone->from;
+    if (!bone->moving || frame <= bone->start) {
+        queue->motions[bone->cursor.target] = bone->from;
+        return;
+    }
+    Wide share = splat((float)((frame - bone->start) / (bone->end - bone->start)));
+    if (!mask_bits(~bone->easing.straight)) {
+        queue->motions[bone->cursor.target] = blend_span(bone, share);
+        return;
+    }
+    queue->bones[queue->count] = bone;
+    queue->easings[queue->count] = &bone->easing;
+    queue->shares[queue->count++] = share;
+    if (queue->count == MOST_EASINGS) {
+        empty_queue(queue);
+    }
 }
 
 static float read_weight(Cursor *cursor, double frame) {
@@ -128,11 +162,15 @@ void odori_sampler_read(Sampler *sampler, double frame, Pose *pose) {
         int32_t passed = KEYS_UNTIL(shows, sampler->motion->visibility_key_count, frame, 0);
         pose->visible = passed == 0 || shows[passed - 1].on;
     }
+    Queue queue;
+    queue.motions = pose->motion;
+    queue.count = 0;
     for (int32_t i = 0; i < sampler->bone_count; i++) {
         BoneCursor *bone = &sampler->bones[i];
-        pose->motion[bone->cursor.target] = read_bone(bone, frame);
+        read_bone(bone, frame, &queue);
         pose->physics_off[bone->cursor.target] = bone->physics_off;
     }
+    empty_queue(&queue);
     for (int32_t i = 0; i < sampler->morph_count; i++) {
         pose->weights[sampler->morphs[i].target] = read_weight(&sampler->morphs[i], frame);
     }
@@ -145,7 +183,12 @@ void odori_sampler_read(Sampler *sampler, double frame, Pose *pose) {
 }
 
 Transform odori_bone_track_at(const odori_track *track, double frame) {
-    return read_bone(&(BoneCursor){.cursor.track = track}, frame);
+    Transform motion = TRANSFORM_IDENTITY;
+    BoneCursor bone = {.cursor.track = track};
+    Queue queue = {.motions = &motion};
+    read_bone(&bone, frame, &queue);
+    empty_queue(&queue);
+    return motion;
 }
 
 float odori_morph_track_at(const odori_track *track, double frame) {

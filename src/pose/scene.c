@@ -30,8 +30,9 @@ odori_camera odori_motion_camera(const odori_motion *motion, double frame) {
     float t = fraction_between(frame, from->frame, to->frame);
     Easing first_four = easing_of(to->curves);
     Easing last_four = easing_of(to->curves + 2);
-    Wide first = ease(&first_four, t);
-    Wide last = ease(&last_four, t);
+    Wide shares[] = {splat(t), splat(t)};
+    ease((const Easing *[]){&first_four, &last_four}, shares, 2);
+    Wide first = shares[0], last = shares[1];
     odori_camera next = camera_at_key(to);
     camera.target.x = lerp(camera.target.x, next.target.x, first[0]);
     camera.target.y = lerp(camera.target.y, next.target.y, first[1]);
