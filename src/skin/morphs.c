@@ -43,33 +43,3 @@ void odori_skin_prepare_morphs(odori_skin *skin, Arena *scratch) {
         skin->rest_positions[i] = skin->blocks[i].positions;
     }
 }
-
-// Starts again from rest rather than taking the old weights back off, so that nothing drifts.
-void odori_skin_apply_morphs(odori_skin *skin, const float *weights) {
-    int32_t morph_count = skin->model->morph_count;
-    if (memcmp(skin->applied_weights, weights, (size_t)morph_count * sizeof(float)) == 0) {
-        return;
-    }
-    for (int32_t i = 0; i < morph_count; i++) {
-        for (int32_t k = skin->first_patches[i];
-             skin->applied_weights[i] != 0 && k < skin->first_patches[i + 1]; k++) {
-            skin->blocks[skin->patch_blocks[k]].positions =
-                skin->rest_positions[skin->patch_blocks[k]];
-        }
-    }
-    for (int32_t i = 0; i < morph_count; i++) {
-        float weight = skin->applied_weights[i] = weights[i];
-        for (int32_t k = skin->first_patches[i]; weight != 0 && k < skin->first_patches[i + 1];
-             k++) {
-            Lanes3 *positions = &skin->blocks[skin->patch_blocks[k]].positions;
-            UNROLLED
-            for (int n = 0; n < 3 * SKIN_BLOCK; n += LANES) {
-                float *sum = &positions->lanes[n / SKIN_BLOCK][n % SKIN_BLOCK];
-                wide_store(
-                    sum, wide_load(sum) +
-                             weight * wide_load(
-                                          &skin->patches[k].lanes[n / SKIN_BLOCK][n % SKIN_BLOCK]));
-            }
-        }
-    }
-}

@@ -86,7 +86,7 @@ void odori_skin_pose(odori_skin *skin, const odori_player *player) {
     if (pose->rig->model == skin->model) {
         pose_bones(skin, pose);
         pose_pairs(skin);
-        odori_skin_apply_morphs(skin, pose->weights);
+        PICK_WIDE(odori_skin_apply_morphs, skin->lanes)(skin, pose->weights);
     }
 }
 

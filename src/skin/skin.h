@@ -92,7 +92,9 @@ void odori_skin_lay_out(odori_skin *skin, Arena *scratch);
 
 // Call once `blocks` hold the rest pose.
 void odori_skin_prepare_morphs(odori_skin *skin, Arena *scratch);
-void odori_skin_apply_morphs(odori_skin *skin, const float *weights);
+
+typedef void MorphFunction(const odori_skin *skin, const float *weights);
+DECLARE_WIDE(MorphFunction, odori_skin_apply_morphs);
 
 typedef void SkinFunction(const odori_skin *skin, int32_t first, int32_t end,
                           const odori_skin_output *output);
