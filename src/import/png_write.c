@@ -2,6 +2,7 @@
 // zlib does that, since libdeflate cannot end a band so that another may follow it.
 #include "import/png_write.h"
 
+#include "base/vector.h"
 #include "import/png.h"
 
 #include <libdeflate.h>
@@ -186,8 +187,8 @@ bool odori_is_opaque(odori_pixels pixels) {
 odori_bytes odori_encode_png(Arena *arena, odori_pixels pixels) {
     Packer packer = {arena->job, pixels, .channels = odori_is_opaque(pixels) ? 3 : 4};
     packer.row_size = packer.channels * (size_t)pixels.width;
-    packer.band_rows = (int32_t)(1 + BAND_BYTES / (1 + packer.row_size));
-    packer.band_rows = packer.band_rows < pixels.height ? packer.band_rows : pixels.height;
+    int32_t fitting_rows = (int32_t)(BAND_BYTES / (1 + packer.row_size));
+    packer.band_rows = max_int(min_int(fitting_rows + 1, pixels.height), 1);
     packer.band_count = (pixels.height - 1) / packer.band_rows + 1;
     size_t band_size = (size_t)packer.band_rows * (1 + packer.row_size);
     packer.band_room =
