@@ -26,27 +26,49 @@ TEST(our_trigonometry_agrees_with_libm) {
     }
 }
 
+static const struct {
+    odori_curve curve;
+    double t, eased;
+} known_curves[] = {{{64, 0, 64, 127}, 0.25, 0.104070},
+                    {{10, 90, 40, 127}, 0.25, 0.740844},
+                    {{127, 0, 0, 127}, 0.75, 0.970276}};
+
 TEST(curves_take_twelve_halvings_and_belong_to_the_later_key) {
-    static const struct {
-        odori_curve curve;
-        double t, eased;
-    } cases[] = {{{64, 0, 64, 127}, 0.25, 0.104070},
-                 {{10, 90, 40, 127}, 0.25, 0.740844},
-                 {{127, 0, 0, 127}, 0.75, 0.970276}};
     odori_model *model = new_model();
     add_bone(model, "a", ODORI_NONE, NO_MOVE);
-    for (int i = 0; i < COUNT_OF(cases); i++) {
+    for (int i = 0; i < COUNT_OF(known_curves); i++) {
         odori_motion *motion = new_motion();
         add_bone_key(motion, "a", 0, NO_MOVE, NO_TURN)->curves[0] = (odori_curve){0, 127, 0, 127};
         odori_bone_key *key =
             add_bone_key(motion, "a", 100, (odori_vec3){1, 1, 1}, turn_about(0, 1, 0, 100));
-        key->curves[i] = key->curves[3] = cases[i].curve;
-        odori_transform pose = bone_at(play(model, motion), 100 * cases[i].t, 0);
+        key->curves[i] = key->curves[3] = known_curves[i].curve;
+        odori_transform pose = bone_at(play(model, motion), 100 * known_curves[i].t, 0);
         for (int axis = 0; axis < 3; axis++) {
-            assert_near(vec3_at(pose.position, axis), axis == i ? cases[i].eased : cases[i].t,
-                        1e-6);
+            assert_near(vec3_at(pose.position, axis),
+                        axis == i ? known_curves[i].eased : known_curves[i].t, 1e-6);
         }
-        assert_turn(pose.rotation, turn_about(0, 1, 0, 100 * cases[i].eased));
+        assert_turn(pose.rotation, turn_about(0, 1, 0, 100 * known_curves[i].eased));
+    }
+}
+
+// More than are solved at once, with straight ones among them.
+TEST(many_tracks_each_keep_their_own_curve) {
+    enum { BONES = 70, KINDS = COUNT_OF(known_curves) + 1, FRAME = 75 };
+    odori_model *model = new_model();
+    odori_motion *motion = new_motion();
+    for (int i = 0; i < BONES; i++) {
+        const char *name = text_of("%d", i);
+        add_bone(model, name, ODORI_NONE, NO_MOVE);
+        double t = i % KINDS ? known_curves[i % KINDS - 1].t : 0.5;
+        odori_bone_key *key = add_bone_key(motion, name, (uint32_t)(FRAME / t),
+                                           (odori_vec3){1, (float)i, 0}, NO_TURN);
+        key->curves[0] = i % KINDS ? known_curves[i % KINDS - 1].curve : key->curves[0];
+    }
+    odori_player *player = play(model, motion);
+    for (int i = 0; i < BONES; i++) {
+        odori_vec3 position = bone_at(player, FRAME, i).position;
+        assert_near(position.x, i % KINDS ? known_curves[i % KINDS - 1].eased : 0.5, 1e-6);
+        assert_near(position.y, i * (i % KINDS ? known_curves[i % KINDS - 1].t : 0.5), 1e-6);
     }
 }
 
@@ -387,6 +409,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(our_trigonometry_agrees_with_libm),
         cmocka_unit_test(curves_take_twelve_halvings_and_belong_to_the_later_key),
+        cmocka_unit_test(many_tracks_each_keep_their_own_curve),
         cmocka_unit_test(tracks_start_from_rest_take_the_short_arc_and_hold_their_last_key),
         cmocka_unit_test(groups_add_to_their_children_flips_choose_and_bone_morphs_act_after_keys),
         cmocka_unit_test(appends_chain_reverse_and_follow_layers),
