@@ -62,6 +62,10 @@ INLINE Wide dot3(Wide3 a, Wide3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+INLINE Wide length3(Wide3 v) {
+    return wide_sqrt(dot3(v, v));
+}
+
 INLINE Wide3 cross3(Wide3 a, Wide3 b) {
     return (Wide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }

@@ -115,8 +115,8 @@ static void bake(Arena *scratch, odori_clip *clip, const odori_binding *binding,
     baker.bones = begin_bones(scratch, pose->rig, &baker.space);
     baker.looks = odori_looks_begin(scratch, binding, clip->space);
     double lead_in = options.player.loop ? binding->motion->last_frame : 0;
-    odori_play_frames(scratch, &(Playback){binding, options.player, player, recorder->frame_count,
-                                           recorder->frames, lead_in, record_poses, &baker});
+    odori_play_frames(scratch, &(Playback){binding, player, recorder->frame_count, recorder->frames,
+                                           lead_in, record_poses, &baker});
     int32_t capacity = 0;
     for (int32_t i = 0; baker.bones && i < 2 * pose->rig->bone_count && !job->failed; i++) {
         Take *take = i % 2 ? &baker.bones[i / 2].rotation : &baker.bones[i / 2].position;

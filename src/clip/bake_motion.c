@@ -207,8 +207,7 @@ static odori_tracks list_ik_tracks(const Baker *baker) {
     return tracks;
 }
 
-static odori_motion *bake(Arena *scratch, const odori_binding *binding,
-                          odori_player_options options, odori_player *player) {
+static odori_motion *bake(Arena *scratch, const odori_binding *binding, odori_player *player) {
     Job *job = scratch->job;
     const Rig *rig = odori_player_pose(player)->rig;
     Baker baker = {scratch, binding, .frame_count = (int32_t)binding->motion->last_frame + 1};
@@ -216,8 +215,8 @@ static odori_motion *bake(Arena *scratch, const odori_binding *binding,
     baker.sampler = odori_sampler_create(scratch, binding);
     baker.bones = NEW(scratch, BakedBone, rig->bone_count);
     make_room(&baker);
-    odori_play_frames(scratch, &(Playback){binding, options, player, baker.frame_count,
-                                           .take = bake_frames, .context = &baker});
+    odori_play_frames(scratch, &(Playback){binding, player, baker.frame_count, .take = bake_frames,
+                                           .context = &baker});
     if (job->failed) {
         return NULL;
     }
@@ -247,7 +246,7 @@ odori_motion *odori_motion_bake(const odori_binding *binding, const odori_player
     }
     odori_player *player = odori_player_in_job(&job, binding, options);
     Arena scratch = odori_arena(&job);
-    odori_motion *motion = player ? bake(&scratch, binding, options, player) : NULL;
+    odori_motion *motion = player ? bake(&scratch, binding, player) : NULL;
     odori_arena_release(&scratch);
     odori_player_free(player);
     return odori_object_finish(&job, motion, error);

@@ -86,9 +86,8 @@ static void bake(Arena *scratch, odori_clip *clip, const odori_binding *binding,
     baker.takes = begin_takes(scratch, take_count);
     baker.world = NEW_UNSET(scratch, Transform, model->bone_count);
     baker.weights = NEW_UNSET(scratch, float, model->morph_count);
-    odori_play_frames(scratch,
-                      &(Playback){binding, options.player, player, baker.recorder.frame_count,
-                                  baker.recorder.frames, 0, record_poses, &baker});
+    odori_play_frames(scratch, &(Playback){binding, player, baker.recorder.frame_count,
+                                           baker.recorder.frames, 0, record_poses, &baker});
     for (int32_t i = 0, capacity = 0; i < take_count && !job->failed; i++) {
         odori_keep_take(clip, &capacity, &baker.recorder, &baker.takes[i], i >= FIRST_WEIGHT);
     }

@@ -66,10 +66,6 @@ static void copy_pose(Pose *to, const Pose *from) {
     to->visible = from->visible;
 }
 
-static int64_t step_at(const odori_player *player, double frame) {
-    return (int64_t)ceil(frame * (double)player->options.step_rate / ODORI_FRAMES_PER_SECOND);
-}
-
 // Physics must run through frames that nobody wants. Those make batches of steps alone.
 static Batch batch_after(const Pipeline *pipeline, Batch last) {
     const Playback *playback = pipeline->playback;
@@ -85,9 +81,9 @@ static Batch batch_after(const Pipeline *pipeline, Batch last) {
         batch.count++;
     }
     if (pipeline->simulates && pipeline->scout_count > 0) {
-        batch.first_step = step_at(playback->player, last.end) + 1;
+        batch.first_step = step_for(playback->player, last.end) + 1;
         batch.step_count =
-            min_int((int32_t)(step_at(playback->player, batch.end) + 1 - batch.first_step),
+            min_int((int32_t)(step_for(playback->player, batch.end) + 1 - batch.first_step),
                     STEPS_IN_A_FRAME * pipeline->batch_size);
     }
     return batch;
@@ -185,7 +181,7 @@ void odori_play_frames(Arena *scratch, const Playback *playback) {
     odori_player *player = playback->player;
     Pipeline pipeline = {playback, .batch_size = choose_batch_size(playback),
                          .simulates = player->ragdoll != NULL};
-    odori_player_options scouting = playback->options;
+    odori_player_options scouting = player->options;
     scouting.start = ODORI_START_COLD;
     scouting.snapshot_frames = 0;
     while (job->host.run_tasks && pipeline.scout_count < MOST_SCOUTS) {

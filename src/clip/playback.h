@@ -12,8 +12,7 @@ typedef void TakePoses(void *context, int32_t first, const Pose *poses, int32_t 
 
 typedef struct Playback {
     const odori_binding *binding;
-    odori_player_options options; // those that `player` was made with
-    odori_player *player;         // has not moved yet
+    odori_player *player; // has not moved yet
     int32_t frame_count;
     const double *frames; // rising; NULL means 0, 1, 2 and so on
     double lead_in;       // is added to each

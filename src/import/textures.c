@@ -51,13 +51,17 @@ static bool can_keep(const Loader *loader, ImageKind kind) {
     return loader->options.as_found || mime_type_of(kind);
 }
 
+static bool alpha_matters(const Source *source, const Task *task) {
+    return task->info.may_have_alpha && source->first_user != ODORI_NONE;
+}
+
 // A file without checksums must be decoded to tell whether it is damaged. VRM reads a toon's
 // pixels, so that is tried here too.
 static bool needs_decoding(const Loader *loader, const Task *task) {
     const Source *source = &loader->sources[task->texture];
     return !task->job.failed && !loader->options.as_found &&
            (!source->is_kept || !task->info.is_intact || source->is_toon ||
-            (task->info.may_have_alpha && source->first_user != ODORI_NONE));
+            alpha_matters(source, task));
 }
 
 static void decode_task(void *context, int32_t index) {
@@ -69,7 +73,7 @@ static void decode_task(void *context, int32_t index) {
     }
     task->image = odori_open_image(&task->arena, task->file, task->info);
     odori_pixels pixels = task->image.pixels;
-    bool has_alpha = pixels.rgba && !odori_is_opaque(pixels);
+    bool has_alpha = pixels.rgba && alpha_matters(source, task) && !odori_is_opaque(pixels);
     for (int32_t m = source->first_user; has_alpha && m != ODORI_NONE; m = loader->next_user[m]) {
         odori_error error;
         if (!odori_measure_coverage(loader->package->model, m, pixels,

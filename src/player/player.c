@@ -28,6 +28,7 @@ static odori_player_options resolve_options(Job *job, odori_player_options optio
 
 static void start_physics(Arena *arena, odori_player *player, const odori_binding *binding) {
     const odori_player_options *options = &player->options;
+    player->earlier_pose = odori_pose_create(arena, &player->rig);
     World *world = odori_ragdoll_world(player->ragdoll);
     odori_world_set_step(world, 1 / options->step_rate);
     if (options->snapshot_frames > 0) {
@@ -48,7 +49,6 @@ static void build(odori_player *player, const odori_model *model, const odori_bi
     player->space = odori_space_of(arena->job, options->space);
     player->rig = odori_rig_build(arena, model);
     player->pose = odori_pose_create(arena, &player->rig);
-    player->earlier_pose = odori_pose_create(arena, &player->rig);
     player->mixer = odori_mixer_create(arena, &player->rig);
     player->saved_motion = NEW_UNSET(arena, Transform, model->bone_count);
     player->host_world = NEW_UNSET(arena, Transform, model->bone_count);

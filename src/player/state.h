@@ -40,6 +40,17 @@ INLINE double step_time(const odori_player *player, int64_t step) {
            (double)step * ODORI_FRAMES_PER_SECOND / (double)player->options.step_rate;
 }
 
+// Of a step. A time this close to a step is on it, so that adding 1/60 s again and again does not
+// drift between steps.
+#define STEP_TOLERANCE 1e-4
+
+// The step on `clock`, or the first after it.
+INLINE int64_t step_for(const odori_player *player, double clock) {
+    double steps =
+        (clock - player->step_origin) * (double)player->options.step_rate / ODORI_FRAMES_PER_SECOND;
+    return (int64_t)ceil(steps - STEP_TOLERANCE);
+}
+
 // Poses the model at that time as the bodies see it. The physics plays no part in that.
 void odori_pose_for_bodies(odori_player *player, double time);
 

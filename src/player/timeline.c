@@ -1,10 +1,6 @@
 // The order of a frame (keys, bones, physics, bones again) and the fixed steps between frames.
 #include "player/state.h"
 
-// Of a step. A time this close to a step is on it, so that adding 1/60 s again and again does not
-// drift between steps.
-#define STEP_TOLERANCE 1e-4
-
 // Physics runs up to a step ahead of the display, so the host's own motion is carried on to there,
 // but never for more than this many of its frames.
 #define FURTHEST_HOST_SHARE 9
@@ -69,13 +65,6 @@ void odori_restart_physics(odori_player *player) {
     player->step = 0;
     player->undisturbed = true;
     offer_snapshot(player);
-}
-
-// The step on `clock`, or the first after it.
-static int64_t step_for(const odori_player *player, double clock) {
-    double steps =
-        (clock - player->step_origin) * (double)player->options.step_rate / ODORI_FRAMES_PER_SECOND;
-    return (int64_t)ceil(steps - STEP_TOLERANCE);
 }
 
 // A snapshot must lie before the wanted step, so that there is a step to blend from.

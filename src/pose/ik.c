@@ -93,10 +93,6 @@ INLINE Wide4 limit_rotation(const IkLink *link, Wide4 rotation, bool early, Mask
     return product(product(turns[0], turns[1]), turns[2]);
 }
 
-INLINE Wide length3(Wide3 v) {
-    return wide_sqrt(dot3(v, v));
-}
-
 // The link's turn from one unit vector towards another, whose cross product is `normal`.
 INLINE Wide4 find_turn(const IkLink *link, Wide3 from, Wide3 to, Wide3 normal, bool early) {
     WideSinCos half = {0.5f * length3(sub3(from, to)), 0.5f * length3(add3(from, to))};

@@ -6,10 +6,10 @@
 static WideVelocity fall_and_slow(const World *world, const Body *bodies, WideVelocity velocity) {
     float h = world->step_seconds;
     Vec3 fall = vec3_scale(world->gravity, h);
-    Wide spin = wide_sqrt(dot3(velocity.angular, velocity.angular));
+    Wide spin = length3(velocity.angular);
     Wide max_spin = splat(PI / 2 / h);
     Wide3 angular = scale3(velocity.angular, max_spin / wide_max(spin, max_spin));
-    Wide3 linear = add3(velocity.linear, splat3(fall.x, fall.y, fall.z));
+    Wide3 linear = add3(velocity.linear, splat_vec3(fall));
     return (WideVelocity){scale3(linear, GATHER(bodies, target_position, NULL).w),
                           scale3(angular, GATHER(bodies, angular_keep, NULL).x)};
 }
@@ -130,7 +130,7 @@ void WIDE(odori_move_bodies)(World *world) {
         SCATTER(bodies, position, NULL, with_w(pick3(dynamic, moved, xyz(position)), position.w));
 
         // Bullet caps the angle at an eighth of a turn but not the axis that it scales.
-        Wide spin = wide_sqrt(dot3(velocity.angular, velocity.angular));
+        Wide spin = length3(velocity.angular);
         spin = wide_clamp(spin, splat(1e-6f), splat(PI / 4 / h));
         WideSinCos half = wide_sincos(spin * (0.5f * h));
         Wide4 turn = with_w(scale3(velocity.angular, half.sin / spin), half.cos);

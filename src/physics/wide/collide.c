@@ -58,7 +58,7 @@ INLINE WideTouch round_and_round(Round a, Round b) {
 
     Wide3 core_b = scale3(b.axis, on_b);
     Wide3 between = sub3(sub3(scale3(a.axis, on_a), core_b), apart);
-    Wide distance = wide_sqrt(dot3(between, between));
+    Wide distance = length3(between);
     Wide3 normal =
         pick3(distance > FLT_EPSILON, scale3(between, 1.0f / distance), any_perpendicular(a.axis));
     return (WideTouch){normal, distance - a.radius - b.radius,
@@ -142,7 +142,7 @@ INLINE WideTouch round_and_box(Round round, Box box) {
     Wide3 point =
         add_scaled3(centre, axis, nearest_on_segment(centre, axis, round.half_length, core));
     Wide3 normal = sub3(point, clamp3(point, core));
-    Wide gap = wide_sqrt(dot3(normal, normal));
+    Wide gap = length3(normal);
     normal = scale3(normal, 1.0f / gap);
     Mask enters = gap < 1e-4f; // nearer than this, rounding would set the normal
     if (mask_bits(enters)) {
