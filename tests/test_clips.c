@@ -287,6 +287,9 @@ TEST(floats_of_every_size_read_back_exactly) {
         assert_memory_equal(&read, &values[i], sizeof read);
     }
     json_decref(list);
+    assert_false(job.failed);
+    odori_json_write_floats(&out, (float[]){1, NAN}, 2);
+    assert_contains(job.error.message, "NaN");
 }
 
 TEST(a_glb_has_textures_and_motion_and_no_colliders) {

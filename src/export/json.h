@@ -25,7 +25,7 @@ json_t *odori_json_floats(const void *floats, int32_t count);
 // Writes a value and releases it.
 void odori_json_write(Writer *out, json_t *value);
 
-// The floats must be finite.
+// Fails the job if one is not finite.
 void odori_json_write_floats(Writer *out, const float *values, int32_t count);
 
 #endif
