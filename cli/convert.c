@@ -8,19 +8,12 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 static const char *const extensions[FORMAT_COUNT] = {".glb", ".gltf", ".json", ".pmx",
                                                      ".vmd", ".vpd",  ".vrm",  ".vrma"};
 
 static Format format_of(const char *path) {
-    const char *extension = strrchr(path, '.');
-    int format = 0;
-    while (format < FORMAT_COUNT &&
-           !(extension && strcasecmp(extension, extensions[format]) == 0)) {
-        format++;
-    }
-    return (Format)format;
+    return (Format)find_extension(path, extensions, FORMAT_COUNT);
 }
 
 static bool is_gltf(Format format) {

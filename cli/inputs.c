@@ -167,6 +167,15 @@ int stem_length(const char *file_name) {
     return (int)(dot ? (size_t)(dot - file_name) : strlen(file_name));
 }
 
+int find_extension(const char *path, const char *const *extensions, int count) {
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    int index = extension ? 0 : count;
+    while (index < count && strcasecmp(extension, extensions[index]) != 0) {
+        index++;
+    }
+    return index;
+}
+
 // Bytes of a file name that are not UTF-8 would be no text in a glTF.
 static void set_name(Performance *performance, const char *path) {
     const char *name = file_name_in(path);

@@ -47,6 +47,9 @@ __attribute__((format(printf, 3, 4))) bool set_error(odori_error *error, odori_s
 // The bytes before the extension.
 int stem_length(const char *file_name);
 
+// Its place in the list, ignoring case, or `count` if it has none there or `path` is NULL.
+int find_extension(const char *path, const char *const *extensions, int count);
+
 // Tells whether the motion has anything for a model.
 bool moves_model(const odori_motion *motion);
 

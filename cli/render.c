@@ -4,14 +4,13 @@
 #include "output.h"
 #include "pool.h"
 #include "render_video.h"
+#include "system.h"
 
 #include <errno.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 static const char *const extensions[MEDIUM_COUNT] = {".png", ".mp4", ".webm"};
 
@@ -23,18 +22,10 @@ typedef struct Studio {
     uint8_t *rgba;
 } Studio;
 
-static Medium medium_of(const char *path) {
-    const char *extension = path ? strrchr(path, '.') : NULL;
-    Medium medium = extension ? MEDIUM_PNG : MEDIUM_COUNT;
-    while (medium < MEDIUM_COUNT && strcasecmp(extension, extensions[medium]) != 0) {
-        medium++;
-    }
-    return medium;
-}
-
 // Fills in what the options alone decide. Returns an exit status.
 static int read_film(const Options *options, Film *film) {
-    *film = (Film){medium_of(options->output), .audio = options->audio,
+    *film = (Film){(Medium)find_extension(options->output, extensions, MEDIUM_COUNT),
+                   .audio = options->audio,
                    .fps = isnan(options->fps) ? ODORI_FRAMES_PER_SECOND : options->fps};
     if (film->medium == MEDIUM_COUNT) {
         usage_error(options, "name a .png, .mp4 or .webm to write, as in -o dance.mp4");
@@ -75,7 +66,7 @@ static bool plan_video(const Options *options, const odori_motion *motion, Film 
                          "--frames",
                          range.last, ODORI_MAX_CLIP_FRAMES);
     }
-    if (film->audio && access(film->audio, R_OK) != 0) {
+    if (film->audio && !is_readable(film->audio)) {
         return set_error(error, ODORI_ERROR_IO, "cannot read %.500s: %s", film->audio,
                          strerror(errno));
     }
