@@ -3,6 +3,7 @@
 #include "console.h"
 #include "pool.h"
 #include "system.h"
+#include "vrm.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -152,8 +153,10 @@ static void convert_item(void *context, int32_t index) {
     batch->failed += status != EXIT_DONE;
     if (status == EXIT_FAILED) { // a usage error has been reported
         bool names_it = strstr(inputs.error.message, path) != NULL;
-        report_failure("%s%s%s", names_it ? "" : path, names_it ? "" : ": ",
-                       inputs.error.status != ODORI_OK ? inputs.error.message : "not converted");
+        odori_error named;
+        set_error(&named, inputs.error.status, "%s%s%s", names_it ? "" : path, names_it ? "" : ": ",
+                  inputs.error.status != ODORI_OK ? inputs.error.message : "not converted");
+        report_error(&named);
     }
     free_performance(&performance);
     free_inputs(&own);
@@ -170,11 +173,14 @@ static int import_model(Batch *batch, Format format) {
     options.input_count = batch->model_path != NULL;
     Inputs *shared = &batch->shared;
     int status = load_inputs(shared, &options, &batch->host);
-    if (status == EXIT_DONE && shared->model && (format == FORMAT_GLB || format == FORMAT_GLTF)) {
-        batch->assets = create_assets(&options, shared, true, &shared->error);
+    bool is_gltf = format == FORMAT_GLB || format == FORMAT_GLTF;
+    if (status == EXIT_DONE && shared->model && (is_gltf || format == FORMAT_VRMA)) {
+        batch->assets = is_gltf
+                            ? create_assets(&options, shared, true, &shared->error)
+                            : create_vrma_assets(&options, shared, shared->model, &shared->error);
         status = batch->assets ? EXIT_DONE : EXIT_FAILED;
     }
-    if (batch->assets) {
+    if (batch->assets && is_gltf) {
         report_model_losses(shared, batch->assets);
     }
     if (status == EXIT_FAILED) {

@@ -151,7 +151,7 @@ static bool write_format(const Options *options, Inputs *inputs, const Performan
     case FORMAT_VRM:
         return export_vrm(options, inputs, sink, error);
     case FORMAT_VRMA:
-        return export_vrma(options, inputs, performance, sink, error);
+        return export_vrma(options, inputs, performance, assets, sink, error);
     default:
         return export_clips(options, inputs, performance, assets, format, sink, error);
     }

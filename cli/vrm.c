@@ -142,40 +142,49 @@ bool export_vrm(const Options *options, const Inputs *inputs, odori_sink sink, o
     return written;
 }
 
-static bool write_vrma(const Options *options, const Inputs *inputs, const odori_binding *binding,
-                       const char *name, odori_sink sink, odori_error *error) {
+odori_assets *create_vrma_assets(const Options *options, const Inputs *inputs,
+                                 const odori_model *model, odori_error *error) {
     Inputs untextured = *inputs;
-    untextured.model = binding->model;
+    untextured.model = model;
     untextured.package = NULL;
+    return create_assets(options, &untextured, true, error);
+}
+
+static bool write_vrma(const Options *options, const Inputs *inputs, const odori_binding *binding,
+                       const odori_assets *assets, const char *name, odori_sink sink,
+                       odori_error *error) {
     odori_vrma_options writing = {{player_options(options, inputs->host, ODORI_SPACE_GLTF),
                                    or_default(options->fps), frame_range(options).first,
                                    .last_frame = frame_range(options).last},
                                   name,
                                   .expression_map_name = options->expression_map};
-    odori_assets *assets = read_expression_map(options, &writing.expression_map, error)
-                               ? create_assets(options, &untextured, true, error)
-                               : NULL;
-    bool written = assets && odori_write_vrma(assets, binding, sink, &writing, error);
-    odori_assets_free(assets);
+    bool has_map = read_expression_map(options, &writing.expression_map, error);
+    odori_assets *own =
+        has_map && !assets ? create_vrma_assets(options, inputs, binding->model, error) : NULL;
+    assets = own ? own : assets;
+    bool written = has_map && assets && odori_write_vrma(assets, binding, sink, &writing, error);
+    odori_assets_free(own);
     free((void *)writing.expression_map.data);
     return written;
 }
 
 bool export_vrma(const Options *options, const Inputs *inputs, const Performance *performance,
-                 odori_sink sink, odori_error *error) {
+                 const odori_assets *assets, odori_sink sink, odori_error *error) {
     const odori_motion *motion = performance->motion;
     if (motion->bones.count + motion->morphs.count == 0) {
         return set_error(error, ODORI_ERROR_MISMATCH,
                          "the motion has no bone or morph keys, and a .vrma holds nothing else");
     }
     if (performance->binding) {
-        return write_vrma(options, inputs, performance->binding, performance->name, sink, error);
+        return write_vrma(options, inputs, performance->binding, assets, performance->name, sink,
+                          error);
     }
     odori_model *stand_in = odori_standard_model(motion, inputs->host, error);
     odori_binding *binding =
         stand_in ? odori_bind(stand_in, motion, &(odori_load_options){.host = inputs->host}, error)
                  : NULL;
-    bool written = binding && write_vrma(options, inputs, binding, performance->name, sink, error);
+    bool written =
+        binding && write_vrma(options, inputs, binding, NULL, performance->name, sink, error);
     odori_binding_free(binding);
     odori_model_free(stand_in);
     return written;

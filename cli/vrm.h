@@ -9,8 +9,11 @@ int check_vrm_options(const Options *options);
 
 bool export_vrm(const Options *options, const Inputs *inputs, odori_sink sink, odori_error *error);
 
-// The standard skeleton stands in if the inputs have no model.
+odori_assets *create_vrma_assets(const Options *options, const Inputs *inputs,
+                                 const odori_model *model, odori_error *error);
+
+// The standard skeleton stands in if the inputs have no model. `assets` may be NULL.
 bool export_vrma(const Options *options, const Inputs *inputs, const Performance *performance,
-                 odori_sink sink, odori_error *error);
+                 const odori_assets *assets, odori_sink sink, odori_error *error);
 
 #endif

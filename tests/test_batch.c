@@ -1,4 +1,5 @@
 // odori convert --out-dir.
+#include "packing.h"
 #include "same_files.h"
 
 #include <glob.h>
@@ -9,9 +10,8 @@
 
 static const char *copy_of(const char *source, const char *folder, const char *name, size_t cut) {
     Buffer bytes = read_whole_file(source);
-    const char *path = text_of("%s/%s", folder, name);
-    write_whole_file(path, bytes.data, bytes.size - cut);
-    return path;
+    bytes.size -= cut;
+    return put_file(folder, name, bytes);
 }
 
 TEST(each_motion_gets_what_converting_it_alone_gives_and_a_bad_one_stops_nothing) {
@@ -45,6 +45,17 @@ TEST(the_models_warnings_come_once) {
     const char *first = strstr(run.err, "no SDEF");
     assert_true(first && !strstr(first + 1, "no SDEF"));
     assert_int_equal(access(text_of("%s/camera.glb", folder), F_OK), 0);
+}
+
+TEST(a_strict_failure_is_worded_as_it_is_alone) {
+    const char *folder = scratch_folder();
+    Buffer bytes = read_whole_file(sample_path("dance.vmd"));
+    append(&bytes, "junk", 4);
+    const char *path = put_file(folder, "a.vmd", bytes);
+    Run alone = ODORI("convert", path, "--strict", "-o", text_of("%s/a.vrma", folder));
+    assert_contains(alone.err, "without --strict");
+    Run batch = ODORI("convert", path, "--strict", "--out-dir", folder, "--format", "vrma");
+    assert_contains(batch.err, alone.err);
 }
 
 TEST(no_output_replaces_an_input_or_another_output) {
@@ -124,6 +135,7 @@ int main(void) {
         cmocka_unit_test(
             each_motion_gets_what_converting_it_alone_gives_and_a_bad_one_stops_nothing),
         cmocka_unit_test(the_models_warnings_come_once),
+        cmocka_unit_test(a_strict_failure_is_worded_as_it_is_alone),
         cmocka_unit_test(no_output_replaces_an_input_or_another_output),
         cmocka_unit_test(twins_and_linked_inputs_are_found_among_many),
         cmocka_unit_test(an_interruption_leaves_no_temporary_file),
