@@ -23,6 +23,13 @@ void free_paths(Paths *paths) {
     *paths = (Paths){0};
 }
 
+static int kind_of_motion(const odori_motion *motion) {
+    return motion->bones.count > 0        ? KIND_DANCE
+           : motion->morphs.count > 0     ? KIND_FACE
+           : motion->camera_key_count > 0 ? KIND_CAMERA
+                                          : KIND_OTHER;
+}
+
 // 0 for a motion that cannot be read, which loading the scene will report.
 static int kind_of(const char *path) {
     odori_file_kind file_kind = odori_identify_file(path);
@@ -30,11 +37,7 @@ static int kind_of(const char *path) {
         return KIND_MODEL;
     }
     odori_motion *motion = odori_motion_load_file(path, NULL, NULL);
-    int kind = !motion                        ? 0
-               : motion->bones.count > 0      ? KIND_DANCE
-               : motion->morphs.count > 0     ? KIND_FACE
-               : motion->camera_key_count > 0 ? KIND_CAMERA
-                                              : KIND_OTHER;
+    int kind = motion ? kind_of_motion(motion) : 0;
     odori_motion_free(motion);
     return kind;
 }
@@ -45,8 +48,10 @@ static bool keep_paths(Paths *paths, const Scene *old, bool keeps_motions, const
     for (int i = 0; i < added->count; i++) {
         replaced |= kind_of(added->items[i]);
     }
-    for (int i = 0; i < old->paths.count; i++) {
-        if (kind_of(old->paths.items[i]) & ~replaced) {
+    const Inputs *loaded = &old->inputs;
+    for (int i = 0, m = 0; i < old->paths.count; i++) {
+        bool is_motion = m < loaded->motion_count && loaded->motion_paths[m] == old->paths.items[i];
+        if ((is_motion ? kind_of_motion(loaded->motions[m++]) : KIND_MODEL) & ~replaced) {
             add_path(paths, old->paths.items[i]);
         }
     }
