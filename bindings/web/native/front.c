@@ -47,8 +47,9 @@ EXPORTED odori_package *web_package_open(const char *path) {
                               &web_error);
 }
 
-EXPORTED odori_textures *web_textures_load(odori_package *package) {
-    return odori_textures_load(package, &(odori_texture_options){.host = &web_host}, &web_error);
+EXPORTED odori_textures *web_textures_load(odori_package *package, bool as_found) {
+    return odori_textures_load(package, &(odori_texture_options){&web_host, .as_found = as_found},
+                               &web_error);
 }
 
 EXPORTED odori_model *web_model_to_space(const odori_model *model, odori_space space) {

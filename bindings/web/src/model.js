@@ -98,11 +98,13 @@ export class Model extends Handle {
    * Lends the address of an odori_textures, unless the model came without a package.
    * @internal
    * @param {Warning[]} warnings
+   * @param {boolean} asFound the files keep their formats, which is enough for drawing
    * @param {(address: number) => void} borrow
    */
-  withTextures(warnings, borrow) {
+  withTextures(warnings, asFound, borrow) {
     if (this.address && this.packageAddress) {
-      const textures = this.runtime.attempt({ warnings }, 'web_textures_load', this.packageAddress);
+      const values = [this.packageAddress, Number(asFound)];
+      const textures = this.runtime.attempt({ warnings }, 'web_textures_load', ...values);
       try {
         borrow(textures);
       } finally {
@@ -115,7 +117,7 @@ export class Model extends Handle {
   textures() {
     /** @type {{textures: (Texture | null)[], warnings: Warning[]}} */
     const result = { textures: [], warnings: [] };
-    this.withTextures(result.warnings, (address) => {
+    this.withTextures(result.warnings, false, (address) => {
       result.textures = this.runtime
         .describe('textures', address)
         .map((/** @type {any} */ item) => {

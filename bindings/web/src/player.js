@@ -119,6 +119,8 @@ export class Player extends Handle {
     this.use(model);
     this.use(options.binding);
     this.model = model;
+    /** @internal */
+    this.loops = Boolean(options.loop);
     this.#info = info;
     this.#space = enumValue(SPACES, options.space ?? 'mmd');
     this.#modelAddress = model.address;

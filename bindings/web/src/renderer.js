@@ -57,6 +57,7 @@ export class Figure extends Handle {
   #draw;
   #renderer;
   #model;
+  #lastFrame;
 
   /**
    * @internal
@@ -79,7 +80,7 @@ export class Figure extends Handle {
     const warnings = (this.warnings = []);
     try {
       follower = runtime.attempt({}, 'web_follower_create', ...values);
-      model.withTextures(warnings, (textures) =>
+      model.withTextures(warnings, true, (textures) =>
         runtime.attempt({ warnings }, 'web_figure_set_textures', this.address, textures),
       );
     } catch (error) {
@@ -88,6 +89,7 @@ export class Figure extends Handle {
     }
     this.#renderer = renderer;
     this.#model = model;
+    this.#lastFrame = binding?.motion.info.lastFrame ?? 0;
     const hasCamera = Boolean(binding?.motion.info.cameraKeys);
     this.#draw = (/** @type {number} */ frame, /** @type {View} */ view) =>
       runtime.c._web_draw(
@@ -119,6 +121,8 @@ export class Figure extends Handle {
     gl.depthMask(true);
     gl.stencilMask(0xff);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
-    this.#draw(player.frame, view);
+    // A looping player's frame counts on past the end, where the camera and the light would stop.
+    const [frame, last] = [player.frame, this.#lastFrame];
+    this.#draw(player.loops && last > 0 && frame > last ? frame % last : frame, view);
   }
 }

@@ -196,6 +196,30 @@ test('a picked or dropped folder brings its textures, wherever in it they are', 
   assert.match(await text('motions'), /dance\.vmd/);
 });
 
+test("a looping player's camera starts again with it", async () => {
+  const [first, second, end] = await page.evaluate(async (entry) => {
+    /** @type {typeof import('../src/index.js')} */
+    const { createOdori } = await import(entry);
+    const odori = await createOdori();
+    const read = async (/** @type {string} */ name) =>
+      new Uint8Array(await (await fetch(`sample/${name}`)).arrayBuffer());
+    const model = odori.loadModel(await read('dancer.pmx'));
+    const motion = odori.loadMotion(await read('camera.vmd'));
+    const binding = model.bind(motion);
+    const canvas = Object.assign(document.createElement('canvas'), { width: 64, height: 64 });
+    const figure = odori.createRenderer(canvas).createFigure(model, binding);
+    const player = model.createPlayer({ binding, physics: false, loop: true });
+    const { lastFrame } = motion.info;
+    return [30, lastFrame + 30, lastFrame].map((frame) => {
+      player.seek(frame);
+      figure.draw(player);
+      return canvas.toDataURL();
+    });
+  }, new URL('odori/index.js', url).href);
+  assert.ok(first !== end, 'the camera moves');
+  assert.ok(second === first);
+});
+
 test('without WebGL 2 it says so, and still converts', async () => {
   await page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
   await page.reload();
