@@ -31,13 +31,6 @@ static void run_at_once(void *user, odori_task *task, void *context, int32_t cou
     }
 }
 
-static void run_backwards(void *user, odori_task *task, void *context, int32_t count) {
-    (void)user;
-    while (count > 0) {
-        task(context, --count);
-    }
-}
-
 static const odori_host hosts[] = {{.run_tasks = run_at_once}, {.run_tasks = run_backwards}};
 
 static const odori_binding *sample(void) {

@@ -72,19 +72,14 @@ static odori_model *semi_standard_rig(void) {
     return model;
 }
 
-static void free_humanoid(void *humanoid) {
-    odori_humanoid_free(humanoid);
-}
-
 static const odori_humanoid *humanoid_in(const odori_model *model, odori_humanoid_options options) {
     WarningLog log;
     watch_warnings(&log);
     options.host = &log.host;
     odori_error error;
-    odori_humanoid *humanoid = odori_humanoid_create(model, &options, &error);
-    REQUIRE(humanoid, "%s", error.message);
+    odori_humanoid *humanoid = KEEP(odori_humanoid_create(model, &options, &error), error);
     assert_int_equal(log.total, 0);
-    return release_at_exit(humanoid, free_humanoid);
+    return humanoid;
 }
 
 static const odori_humanoid *humanoid_of(const odori_model *model) {

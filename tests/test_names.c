@@ -11,15 +11,9 @@ typedef struct Example {
     const char *given, *expected;
 } Example;
 
-static void free_names(void *names) {
-    odori_names_free(names);
-}
-
 static const odori_names *names_of(const odori_model *model, odori_names_options options) {
     odori_error error;
-    odori_names *names = odori_names_create(model, &options, &error);
-    REQUIRE(names, "%s", error.message);
-    return release_at_exit(names, free_names);
+    return KEEP(odori_names_create(model, &options, &error), error);
 }
 
 // A model whose bones and morphs both have these names.

@@ -124,13 +124,6 @@ TEST(damage_is_found_in_an_opaque_png_too) {
     }
 }
 
-static void run_backwards(void *user, odori_task *task, void *context, int32_t count) {
-    (void)user;
-    while (count-- > 0) {
-        task(context, count);
-    }
-}
-
 static odori_bytes converted(Image image, const odori_host *host) {
     Buffer tga = {0};
     append(&tga,

@@ -1,12 +1,11 @@
 // odori convert to .vrm and .vrma: the licence, and what is refused.
+#include "packing.h"
 #include "vrm_figure.h"
 
 #include <unistd.h>
 
 static const char *saved(const char *name, Buffer bytes) {
-    const char *path = text_of("%s/%s", scratch_folder(), name);
-    write_whole_file(path, bytes.data, bytes.size);
-    return path;
+    return put_file(scratch_folder(), name, bytes);
 }
 
 TEST(the_licence_is_narrowest_unless_widened_and_the_terms_are_shown) {

@@ -222,12 +222,3 @@ int32_t find_bone(const odori_model *model, const char *name) {
     }
     fail_at(__FILE__, __LINE__, "the model has no bone %s", name);
 }
-
-int32_t find_morph(const odori_model *model, const char *name) {
-    for (int32_t i = 0; i < model->morph_count; i++) {
-        if (strcmp(model->morphs[i].name, name) == 0) {
-            return i;
-        }
-    }
-    fail_at(__FILE__, __LINE__, "the model has no morph %s", name);
-}

@@ -57,8 +57,7 @@ odori_player *new_player(const odori_model *model, const odori_motion *motion,
 // Seeks, and gives the bone's world transform.
 odori_transform bone_at(odori_player *player, double frame, int32_t bone);
 
-// The first bone or morph of that name; fails the test if there is none.
+// The first bone of that name; fails the test if there is none.
 int32_t find_bone(const odori_model *model, const char *name);
-int32_t find_morph(const odori_model *model, const char *name);
 
 #endif

@@ -215,3 +215,10 @@ void watch_allocations(Allocations *allocations, int64_t failing) {
     *allocations = (Allocations){{allocations, counted_allocate, .release = counted_release},
                                  .failing = failing};
 }
+
+void run_backwards(void *user, odori_task *task, void *context, int32_t count) {
+    (void)user;
+    while (count > 0) {
+        task(context, --count);
+    }
+}

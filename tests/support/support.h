@@ -106,6 +106,9 @@ typedef struct Allocations {
 
 void watch_allocations(Allocations *allocations, int64_t failing);
 
+// A host's task pool that takes the last task first.
+void run_backwards(void *user, odori_task *task, void *context, int32_t count);
+
 typedef struct Run {
     int status;
     char *out, *err;

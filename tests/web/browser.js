@@ -75,15 +75,6 @@ export async function openBrowser() {
       );
     },
 
-    /**
-     * Saves the page's first canvas as a PNG. A WebGL canvas needs `preserveDrawingBuffer`.
-     * @param {string} file
-     */
-    async screenshot(file) {
-      const data = await page.evaluate(() => document.querySelector('canvas')?.toDataURL() ?? '');
-      fs.writeFileSync(file, Buffer.from(data.split(',')[1], 'base64'));
-    },
-
     async close() {
       await browser.close();
       server.close();
