@@ -19,6 +19,12 @@ odori_vec4 odori_lit_color(const odori_colors *colors) {
                         clamp_float(colors->diffuse.w, 0, 1)};
 }
 
+odori_vec4 odori_tinted_color(const odori_material_state *state) {
+    odori_vec4 lit = odori_lit_color(&state->colors);
+    odori_vec4 tint = state->texture_multiply;
+    return (odori_vec4){lit.x * tint.x, lit.y * tint.y, lit.z * tint.z, lit.w};
+}
+
 static void plan_transparency(odori_material_plan *plan, odori_coverage coverage,
                               const odori_plan_options *options) {
     float alpha = plan->color.w;

@@ -90,12 +90,10 @@ static void examine_uv_morph(Looks *looks, int32_t index) {
     }
 }
 
-// A tint that multiplies the texture is the same as one on the colour.
-static odori_vec4 tinted_color(const odori_material_state *state) {
-    odori_vec4 color = odori_lit_color(&state->colors);
-    odori_vec4 tint = state->texture_multiply;
-    return (odori_vec4){clamp_float(color.x * tint.x, 0, 1), clamp_float(color.y * tint.y, 0, 1),
-                        clamp_float(color.z * tint.z, 0, 1), color.w};
+static odori_vec4 shown_color(const odori_material_state *state) {
+    odori_vec4 color = odori_tinted_color(state);
+    return (odori_vec4){clamp_float(color.x, 0, 1), clamp_float(color.y, 0, 1),
+                        clamp_float(color.z, 0, 1), color.w};
 }
 
 static void record_materials(Recorder *recorder, Looks *looks, int32_t frame,
@@ -104,7 +102,7 @@ static void record_materials(Recorder *recorder, Looks *looks, int32_t frame,
     if (looks->tints || frame == 0) {
         odori_morph_materials(model, weights, looks->states);
         for (int32_t m = 0; m < model->material_count; m++) {
-            odori_vec4 color = tinted_color(&looks->states[m]);
+            odori_vec4 color = shown_color(&looks->states[m]);
             odori_record(recorder, &looks->colors[m], frame, &color);
         }
     }

@@ -142,9 +142,7 @@ static void bind_materials(Binder *binder, json_t *expression) {
     for (int32_t i = 0; i < model->material_count; i++) {
         const Look *look = &binder->gltf->looks[i];
         const odori_colors *colors = &binder->states[i].colors;
-        odori_vec4 lit = odori_lit_color(colors);
-        odori_vec4 tint = binder->states[i].texture_multiply;
-        odori_vec4 color = {lit.x * tint.x, lit.y * tint.y, lit.z * tint.z, lit.w};
+        odori_vec4 color = odori_tinted_color(&binder->states[i]);
         if (look->material != ODORI_NONE && differ(color, look->color)) {
             bind_color(document, expression, look->material, "color", odori_linear_color(color));
             bind_color(document, expression, look->material, "shadeColor",
