@@ -1,10 +1,8 @@
-# Times odori beside its peers. The paths go through the environment, so that the shell leaves them be.
+# Times odori beside its peers.
 .PHONY: bench
 
-bench: export MODEL ?= build/sample/dancer.pmx
-bench: export MOTION ?= build/sample/dance.vmd
 bench: site peers
 	@tools/install-packages build test bench
 	@$(call build,build,-DODORI_BUILD_BENCH=ON,odori-bench odori-command odori-sample)
-	build/bench/odori-bench "$$MODEL" "$$MOTION"
-	node bench/peers/main.js "$$MODEL" "$$MOTION"
+	build/bench/odori-bench $(BENCH_FILES)
+	node bench/peers/main.js $(BENCH_FILES)
