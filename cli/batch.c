@@ -32,14 +32,14 @@ static int out_of_memory(void) {
 // Anything else is taken for a motion, so that an unreadable file fails by itself. A missing or
 // broken model is known by its name, and stops everything.
 static bool is_model(const char *path) {
+    static const char *const extensions[] = {".pmx", ".pmd", ".zip"};
+    enum { COUNT = sizeof extensions / sizeof *extensions };
     FileStatus status;
     odori_file_kind kind = inspect_file(path, &status) && status.is_file ? odori_identify_file(path)
                                                                          : ODORI_FILE_UNKNOWN;
-    const char *dot = kind == ODORI_FILE_UNKNOWN ? strrchr(path, '.') : NULL;
     return kind == ODORI_FILE_PMX || kind == ODORI_FILE_PMD || kind == ODORI_FILE_ZIP ||
            is_folder(path) ||
-           (dot && (strcasecmp(dot, ".pmx") == 0 || strcasecmp(dot, ".pmd") == 0 ||
-                    strcasecmp(dot, ".zip") == 0));
+           (kind == ODORI_FILE_UNKNOWN && find_extension(path, extensions, COUNT) < COUNT);
 }
 
 // Returns an exit status.
@@ -173,14 +173,13 @@ static int import_model(Batch *batch, Format format) {
     options.input_count = batch->model_path != NULL;
     Inputs *shared = &batch->shared;
     int status = load_inputs(shared, &options, &batch->host);
-    bool is_gltf = format == FORMAT_GLB || format == FORMAT_GLTF;
-    if (status == EXIT_DONE && shared->model && (is_gltf || format == FORMAT_VRMA)) {
-        batch->assets = is_gltf
+    if (status == EXIT_DONE && shared->model && (is_gltf(format) || format == FORMAT_VRMA)) {
+        batch->assets = is_gltf(format)
                             ? create_assets(&options, shared, true, &shared->error)
                             : create_vrma_assets(&options, shared, shared->model, &shared->error);
         status = batch->assets ? EXIT_DONE : EXIT_FAILED;
     }
-    if (batch->assets && is_gltf) {
+    if (batch->assets && is_gltf(format)) {
         report_model_losses(shared, batch->assets);
     }
     if (status == EXIT_FAILED) {

@@ -16,10 +16,6 @@ static Format format_of(const char *path) {
     return (Format)find_extension(path, extensions, FORMAT_COUNT);
 }
 
-static bool is_gltf(Format format) {
-    return format == FORMAT_GLB || format == FORMAT_GLTF;
-}
-
 static bool holds_clips(Format format) {
     return is_gltf(format) || format == FORMAT_JSON;
 }

@@ -17,6 +17,10 @@ typedef enum Format {
     FORMAT_COUNT
 } Format;
 
+static inline bool is_gltf(Format format) {
+    return format == FORMAT_GLB || format == FORMAT_GLTF;
+}
+
 // `merged` is used unless the options ask for separate animations. Without `assets`, the model is
 // imported here.
 bool export_clips(const Options *options, const Inputs *inputs, const Performance *merged,
