@@ -152,11 +152,8 @@ static void convert_item(void *context, int32_t index) {
     }
     batch->failed += status != EXIT_DONE;
     if (status == EXIT_FAILED) { // a usage error has been reported
-        bool names_it = strstr(inputs.error.message, path) != NULL;
-        odori_error named;
-        set_error(&named, inputs.error.status, "%s%s%s", names_it ? "" : path, names_it ? "" : ": ",
-                  inputs.error.status != ODORI_OK ? inputs.error.message : "not converted");
-        report_error(&named);
+        const odori_error unexplained = {.message = "not converted"};
+        report_error_in(path, inputs.error.status != ODORI_OK ? &inputs.error : &unexplained);
     }
     free_performance(&performance);
     free_inputs(&own);

@@ -117,7 +117,7 @@ void end_progress(void) {
 }
 
 static void say(const char *prefix, const char *format, va_list arguments) {
-    char message[2048];
+    char message[MESSAGE_CAPACITY];
     vsnprintf(message, sizeof message, format, arguments);
     pthread_mutex_lock(&console.lock);
     clear_bar();
@@ -135,10 +135,15 @@ bool report_failure(const char *format, ...) {
     return false;
 }
 
-bool report_error(const odori_error *error) {
+bool report_error_in(const char *path, const odori_error *error) {
+    bool adds_path = !strstr(error->message, path);
     return report_failure(
-        "%s%s", error->message,
+        "%s%s%s%s", adds_path ? path : "", adds_path ? ": " : "", error->message,
         error->status == ODORI_ERROR_STRICT ? " (without --strict this is repaired)" : "");
+}
+
+bool report_error(const odori_error *error) {
+    return report_error_in("", error);
 }
 
 void report_warning(const char *format, ...) {

@@ -3,10 +3,13 @@
 #define ODORI_CLI_CONSOLE_H
 
 #include "options.h"
+#include "system.h"
 
 #include <jansson.h>
 
 #include <stdio.h>
+
+enum { MESSAGE_CAPACITY = 4 * PATH_CAPACITY }; // bytes: up to three paths, and the cause
 
 // Prints warnings and, on a terminal, progress; runs tasks on the threads that the options allow.
 odori_host console_host(const Options *options);
@@ -14,6 +17,7 @@ odori_host console_host(const Options *options);
 // These return false.
 __attribute__((format(printf, 1, 2))) bool report_failure(const char *format, ...);
 bool report_error(const odori_error *error);
+bool report_error_in(const char *path, const odori_error *error); // names the file once
 
 __attribute__((format(printf, 1, 2))) void report_warning(const char *format, ...);
 

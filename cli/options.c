@@ -84,7 +84,7 @@ static const Option all_options[] = {
 enum { OPTION_COUNT = sizeof all_options / sizeof all_options[0], HELP_OPTION = OPTION_COUNT + 1 };
 
 int usage_error(const Options *options, const char *format, ...) {
-    char message[1024];
+    char message[MESSAGE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);

@@ -58,6 +58,20 @@ TEST(a_strict_failure_is_worded_as_it_is_alone) {
     assert_contains(batch.err, alone.err);
 }
 
+TEST(long_paths_leave_room_for_the_cause) {
+    const char *folder = scratch_folder(), *deep = "";
+    for (int i = 0; i < 12; i++) {
+        deep = text_of("%s%0200d/", deep, i);
+    }
+    const char *dance = sample_path("dance.vmd");
+    const char *broken = copy_of(dance, folder, text_of("%sbroken.vmd", deep), 30000);
+    Run run = ODORI("convert", broken, "--out-dir", folder, "--format", "vrma");
+    assert_contains(run.err, broken);
+    assert_contains(run.err, "the file is cut short");
+    run = ODORI("convert", broken, broken, "--out-dir", folder, "--format", "vrma");
+    assert_contains(run.err, "would both become");
+}
+
 TEST(no_output_replaces_an_input_or_another_output) {
     const char *folder = scratch_folder();
     const char *dance = sample_path("dance.vmd");
@@ -136,6 +150,7 @@ int main(void) {
             each_motion_gets_what_converting_it_alone_gives_and_a_bad_one_stops_nothing),
         cmocka_unit_test(the_models_warnings_come_once),
         cmocka_unit_test(a_strict_failure_is_worded_as_it_is_alone),
+        cmocka_unit_test(long_paths_leave_room_for_the_cause),
         cmocka_unit_test(no_output_replaces_an_input_or_another_output),
         cmocka_unit_test(twins_and_linked_inputs_are_found_among_many),
         cmocka_unit_test(an_interruption_leaves_no_temporary_file),
