@@ -276,30 +276,28 @@ INLINE void scatter4(void *first, LaneRecords records, Wide4 value) {
     scatter4(&(array)->member, (LaneRecords){sizeof *(array), indices}, value)
 
 // Float `i` of x0 y0 z0 x1 y1 z1 ... is first picked from x or y, and then kept or replaced by z.
-#define PICK_XY(part, lane)                                                                        \
-    (((part)*ODORI_LANES + (lane)) / 3 + (((part)*ODORI_LANES + (lane)) % 3 == 1) * ODORI_LANES)
-#define PICK_Z(part, lane)                                                                         \
-    (((part)*ODORI_LANES + (lane)) % 3 == 2 ? ((part)*ODORI_LANES + (lane)) / 3 + ODORI_LANES      \
-                                            : (lane))
-#define FOUR_LANES(PICK, part, lane)                                                               \
-    PICK(part, lane), PICK(part, (lane) + 1), PICK(part, (lane) + 2), PICK(part, (lane) + 3)
-#if ODORI_LANES == 16
-#define ALL_LANES(...)                                                                             \
-    FOUR_LANES(__VA_ARGS__, 0), FOUR_LANES(__VA_ARGS__, 4), FOUR_LANES(__VA_ARGS__, 8),            \
-        FOUR_LANES(__VA_ARGS__, 12)
-#elif ODORI_LANES == 8
-#define ALL_LANES(...) FOUR_LANES(__VA_ARGS__, 0), FOUR_LANES(__VA_ARGS__, 4)
-#else
-#define ALL_LANES(...) FOUR_LANES(__VA_ARGS__, 0)
-#endif
-#define INTERLEAVED(x, y, z, part)                                                                 \
-    SHUFFLE(SHUFFLE(x, y, ALL_LANES(PICK_XY, part)), z, ALL_LANES(PICK_Z, part))
+#define PICK_XY(i) ((i) / 3 + ((i) % 3 == 1) * 16)
+#define PICK_Z(i) ((i) % 3 == 2 ? (i) / 3 + 16 : (i) % 16)
+#define PICK_4(PICK, i) PICK(i), PICK((i) + 1), PICK((i) + 2), PICK((i) + 3)
+#define PICK_16(PICK, i)                                                                           \
+    PICK_4(PICK, i), PICK_4(PICK, (i) + 4), PICK_4(PICK, (i) + 8), PICK_4(PICK, (i) + 12)
+#define INTERLEAVED(x, y, z, i) SHUFFLE(SHUFFLE(x, y, PICK_16(PICK_XY, i)), z, PICK_16(PICK_Z, i))
 
-// Writes three floats for each lane, tightly packed.
+// Writes three floats for each lane, tightly packed. Only AVX-512 shuffles quickly across quads.
 INLINE void store_interleaved(float *floats, Wide x, Wide y, Wide z) {
+#if ODORI_LANES == 16
     wide_store(floats, INTERLEAVED(x, y, z, 0));
-    wide_store(floats + LANES, INTERLEAVED(x, y, z, 1));
-    wide_store(floats + 2 * LANES, INTERLEAVED(x, y, z, 2));
+    wide_store(floats + 16, INTERLEAVED(x, y, z, 16));
+    wide_store(floats + 32, INTERLEAVED(x, y, z, 32));
+#else
+    Wide xy = SHUFFLE_QUADS(x, y, 0, 2, 4, 6); // x0 x2 y0 y2
+    Wide yz = SHUFFLE_QUADS(y, z, 1, 3, 5, 7); // y1 y3 z1 z3
+    Wide zx = SHUFFLE_QUADS(z, x, 0, 2, 5, 7); // z0 z2 x1 x3
+    LaneRecords triples = {.stride = 3 * sizeof(float)};
+    store_quads((char *)floats, triples, 0, SHUFFLE_QUADS(xy, zx, 0, 2, 4, 6));
+    store_quads((char *)(floats + 4), triples, 0, SHUFFLE_QUADS(yz, xy, 0, 2, 5, 7));
+    store_quads((char *)(floats + 8), triples, 0, SHUFFLE_QUADS(zx, yz, 1, 3, 5, 7));
+#endif
 }
 
 INLINE int32_t round_up_to(int32_t count, int32_t multiple) {
